@@ -132,9 +132,6 @@ rank_batch <- function(model) {
   function(thetas) lapply(thetas, rank_simulation, model = model)
 }
 
-least_simulations <- 50
-least_ranked_draws <- 20
-
 calibration_verdict <- function(statistics, kept, alpha) {
   outcome <- function(verdict, ...) {
     list(verdict = verdict, diagnosis = sentence(...))

@@ -86,12 +86,6 @@ without_copies <- function(run) {
   run
 }
 
-least_draws <- 20
-least_effective_draws <- 200
-
-# With fewer degrees of freedom, a run says nothing of its own error.
-least_df <- 5
-
 judge_run <- function(run, target, alpha) {
   n <- nrow(run$x)
   names <- colnames(run$x)

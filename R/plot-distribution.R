@@ -65,23 +65,8 @@ as_limits <- function(limits, arg = deparse(substitute(limits))) {
   numbers
 }
 
-assert_unused <- function(x, kind, arg = deparse(substitute(x))) {
-  if (!is.null(x)) abort_argument(arg, paste("NULL for", kind), describe(x))
-}
-
-assert_no_dots <- function(...) {
-  if (...length() > 0) {
-    given <- sub("^list[(](.*)[)]$", "\\1", deparse1(substitute(list(...))))
-    abort_argument("...", "empty", sprintf("`%s`", strtrim(given, 60)))
-  }
-}
-
 on_simplex <- function(dist) {
   simplex_sizes(dist)[[1]] == dimension(dist)
-}
-
-`%||%` <- function(x, default) {
-  if (is.null(x)) default else x
 }
 
 # Limits that hold `bulk`, and the middle of the user's draws too: a sampler

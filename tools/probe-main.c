@@ -3,11 +3,11 @@
 #include <omp.h>
 #endif
 
-void probe_kernel(int n, double *x);
+void probe_loop(int n, double *x);
 
 int main(void) {
   double x[16] = {0};
-  probe_kernel(16, x);
+  probe_loop(16, x);
 #ifdef _OPENMP
   if (omp_get_max_threads() < 1)
     return 1;

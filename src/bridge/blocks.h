@@ -1,4 +1,4 @@
-/* Runs a kernel over the rows of R's matrices, a cache-sized block at a time.
+/* Runs a loop over the rows of R's matrices, a cache-sized block at a time.
  */
 #ifndef MCMCLAB_BRIDGE_BLOCKS_H
 #define MCMCLAB_BRIDGE_BLOCKS_H

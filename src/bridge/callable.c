@@ -1,4 +1,4 @@
-/* The table behind inst/include/mcmclab.h. It calls the kernels that R does. */
+/* The table behind inst/include/mcmclab.h. It calls the loops that R does. */
 #include <stdlib.h>
 
 #include <mcmclab.h>

@@ -34,7 +34,7 @@ static row_table as_rows(SEXP x, const char *name) {
                         : (row_table){values, 1, (int)values.length};
 }
 
-/* Rows first, ..., first + n - 1, recycled, in the layout of the kernels. */
+/* Rows first, ..., first + n - 1, recycled, in the layout of the loops. */
 static const double *read_rows(const row_table *table, R_xlen_t first, int n,
                                double *room) {
   if (table->values.doubles && table->rows == n && first % n == 0)
@@ -94,7 +94,7 @@ static void run_rows(dirichlet_job *job, void (*run)(void *, chunk)) {
                             .scratch_bytes = 2 * values * sizeof(double)});
 }
 
-SIMD_KERNEL static void exp_keeping_na(int n, double *x) {
+SIMD_LOOPS static void exp_keeping_na(int n, double *x) {
   FOR_LANES (i, n) {
     const double value = exp_or_zero(x[i]);
     x[i] = isnan(x[i]) ? x[i] : value;

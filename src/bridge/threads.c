@@ -1,5 +1,5 @@
 /* Splits a job into chunks, shares them among threads and polls for interrupts.
- * The clock decides whether threads pay, so no kernel has to state its cost. */
+ * The clock decides whether threads pay, so no loop has to state its cost. */
 #ifdef _OPENMP
 #include <omp.h>
 #endif

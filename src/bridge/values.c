@@ -8,7 +8,7 @@
 
 #include "bridge/bridge.h"
 
-/* Faulting in fresh memory 4 kB at a time costs more than most kernels do. So a
+/* Faulting in fresh memory 4 kB at a time costs more than most loops do. So a
  * large result asks for huge pages, and a middling one for all its pages at
  * once. Both are hints, which an older Linux ignores. */
 static SEXP with_pages(SEXP x) {

@@ -11,8 +11,8 @@ SIMD_INLINE double shape_at(const feature_shape *shape, double score) {
 }
 
 /* Fills `values` from row `start` on, and returns their sum of squares. */
-SIMD_KERNEL static double evaluate(feature_factor first, feature_factor second,
-                                   int start, int n, double *restrict values) {
+SIMD_LOOPS static double evaluate(feature_factor first, feature_factor second,
+                                  int start, int n, double *restrict values) {
   const feature_shape shape = *first.shape;
   const double *scores = first.scores + start;
   FOR_LANES (i, n) {
@@ -40,9 +40,9 @@ SIMD_INLINE double sum_of(const double *values, int n) {
   return sum;
 }
 
-SIMD_KERNEL double feature_batch_sums(feature_factor first,
-                                      feature_factor second, int rows,
-                                      int batches, double *sums) {
+SIMD_LOOPS double feature_batch_sums(feature_factor first,
+                                     feature_factor second, int rows,
+                                     int batches, double *sums) {
   double values[BLOCK], squares = 0, sum = 0;
   int batch = 0;
   int64_t batch_end = rows / batches;

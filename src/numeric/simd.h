@@ -1,4 +1,4 @@
-/* Kernels are plain loops over the lanes of a block. The features that
+/* Numerics are plain loops over the lanes of a block. The features that
  * configure finds turn the same loops into vector code; none is required. */
 #ifndef MCMCLAB_SIMD_H
 #define MCMCLAB_SIMD_H
@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The most values that a kernel takes at once: a few such arrays fit in L1. */
+/* The most values that a loop takes at once: a few such arrays fit in L1. */
 enum { BLOCK = 256 };
 
 #define PRAGMA(text) _Pragma(#text)
@@ -30,13 +30,13 @@ enum { BLOCK = 256 };
 /* Marks the definition (not the prototype) of a function that is compiled for
  * AVX-512, AVX2 and the baseline. The loader picks one. */
 #ifdef MCMCLAB_CLONES
-#define SIMD_KERNEL                                                            \
+#define SIMD_LOOPS                                                             \
   __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
-#define SIMD_KERNEL
+#define SIMD_LOOPS
 #endif
 
-/* A helper that takes on the instruction set of the kernel that calls it. */
+/* A helper that takes on the instruction set of the loop that calls it. */
 #define SIMD_INLINE static inline __attribute__((always_inline))
 
 /* Calls an inline `body(n, ...)` so that a block of one gets its own copy of

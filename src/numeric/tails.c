@@ -9,9 +9,8 @@ SIMD_INLINE double restore_complement(double log_rounded, double p) {
   return log_rounded + ((1 - rounded) - p) / rounded;
 }
 
-SIMD_KERNEL void write_tails(int n, const double *factor,
-                             const double *exponent, const double *side,
-                             tail_scale scale, double *out) {
+SIMD_LOOPS void write_tails(int n, const double *factor, const double *exponent,
+                            const double *side, tail_scale scale, double *out) {
   static const double zeros[BLOCK];
   const double wanted = scale.lower ? -1 : 1;
   const double *tail = factor;
@@ -38,8 +37,8 @@ SIMD_KERNEL void write_tails(int n, const double *factor,
   }
 }
 
-SIMD_KERNEL void read_tails(int n, const double *p, tail_scale scale,
-                            double *lower, double *upper) {
+SIMD_LOOPS void read_tails(int n, const double *p, tail_scale scale,
+                           double *lower, double *upper) {
   double *same = scale.lower ? lower : upper;
   double *other = scale.lower ? upper : lower;
   if (scale.log) {
@@ -55,8 +54,8 @@ SIMD_KERNEL void read_tails(int n, const double *p, tail_scale scale,
   }
 }
 
-SIMD_KERNEL void read_log_tails(int n, const double *p, tail_scale scale,
-                                double *log_lower, double *log_upper) {
+SIMD_LOOPS void read_log_tails(int n, const double *p, tail_scale scale,
+                               double *log_lower, double *log_upper) {
   double *same = scale.lower ? log_lower : log_upper;
   double *other = scale.lower ? log_upper : log_lower;
   if (!scale.log) {

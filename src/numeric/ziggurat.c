@@ -94,11 +94,11 @@ SIMD_INLINE void fill(rng *r, curve shape, int n, double *out) {
     out[i] = draw(r, shape, words[i], out[i]);
 }
 
-SIMD_KERNEL static void normal_block(rng *r, int n, double *out) {
+SIMD_LOOPS static void normal_block(rng *r, int n, double *out) {
   fill(r, NORMAL, n, out);
 }
 
-SIMD_KERNEL static void exponential_block(rng *r, int n, double *out) {
+SIMD_LOOPS static void exponential_block(rng *r, int n, double *out) {
   fill(r, EXPONENTIAL, n, out);
 }
 

@@ -152,9 +152,9 @@ SIMD_INLINE bool draw_points(int n, int size, rng *generator,
   return invalid == 0;
 }
 
-SIMD_KERNEL bool dirichlet_draw(int n, int size, rng *generator,
-                                const double *alpha, bool shared,
-                                bool log_scale, double *out) {
+SIMD_LOOPS bool dirichlet_draw(int n, int size, rng *generator,
+                               const double *alpha, bool shared, bool log_scale,
+                               double *out) {
   return WITH_LANES(draw_points, n, size, generator, alpha, shared, log_scale,
                     out);
 }

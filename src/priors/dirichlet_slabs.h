@@ -1,5 +1,5 @@
 /* A few points with many components would leave vector lanes empty. So the
- * Dirichlet's kernels take as many whole components at a time as fill a block:
+ * Dirichlet's loops take as many whole components at a time as fill a block:
  * a slab, which is contiguous in the layout of dirichlet.h. */
 #ifndef MCMCLAB_PRIORS_DIRICHLET_SLABS_H
 #define MCMCLAB_PRIORS_DIRICHLET_SLABS_H

@@ -55,8 +55,8 @@ SIMD_INLINE void support_lanes(int n, const law_parameters *par, double *lower,
   }
 }
 
-SIMD_KERNEL static void support(int n, const law_parameters *par, double *lower,
-                                double *upper) {
+SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
+                               double *upper) {
   WITH_LANES(support_lanes, n, par, lower, upper);
 }
 
@@ -96,8 +96,8 @@ SIMD_INLINE bool log_density_lanes(int n, const double *x, const gig_law *gig,
 }
 
 /* Returns false if it left a NaN for log_density_at(). */
-SIMD_KERNEL static bool shared_log_density(int n, const double *x,
-                                           const gig_law *gig, double *out) {
+SIMD_LOOPS static bool shared_log_density(int n, const double *x,
+                                          const gig_law *gig, double *out) {
   const bool mirrored = gig->shape.core.sign < 0;
   if (gig_width(gig->shape.core) < 0.2)
     return mirrored ? log_density_lanes(n, x, gig, true, true, out)
@@ -106,8 +106,8 @@ SIMD_KERNEL static bool shared_log_density(int n, const double *x,
                   : log_density_lanes(n, x, gig, false, false, out);
 }
 
-SIMD_KERNEL static void slopes(int n, const double *x,
-                               const law_parameters *par, double *slope) {
+SIMD_LOOPS static void slopes(int n, const double *x, const law_parameters *par,
+                              double *slope) {
   const double *lambda = par->value[0], *chi = par->value[1],
                *psi = par->value[2];
   FOR_LANES (i, n) {

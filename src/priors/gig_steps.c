@@ -61,8 +61,8 @@ static double finish_step(rng *generator, const gig_steps *steps, double u) {
   }
 }
 
-SIMD_KERNEL void gig_draw_steps(int n, rng *generator, const gig_steps *steps,
-                                double *out) {
+SIMD_LOOPS void gig_draw_steps(int n, rng *generator, const gig_steps *steps,
+                               double *out) {
   double u[BLOCK];
   int unsure[BLOCK], count = 0;
   rng_uniforms(generator, n, u);

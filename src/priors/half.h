@@ -32,8 +32,8 @@ void half_support(int n, const law_parameters *par, double *lower,
                   double *upper);
 
 /* The log density of a half-t law, less its value at 0. `slope` may be NULL. */
-void half_t_log_kernel(int n, const double *x, const double *nu,
-                       const double *sigma, double *out, double *slope);
+void half_t_log_falloff(int n, const double *x, const double *nu,
+                        const double *sigma, double *out, double *slope);
 
 /* Mean, variance, skewness and excess kurtosis of a half-t law. */
 void half_t_moments(double nu, double sigma, double *out);

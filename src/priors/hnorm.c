@@ -6,8 +6,8 @@
 
 #define LOG_PEAK (-0.225791352644727432363) /* log sqrt(2 / pi) */
 
-SIMD_KERNEL void half_support(int n, const law_parameters *par, double *lower,
-                              double *upper) {
+SIMD_LOOPS void half_support(int n, const law_parameters *par, double *lower,
+                             double *upper) {
   const double *sigma = par->value[0];
   FOR_LANES (i, n) {
     lower[i] = half_lower_end(sigma[i]);
@@ -15,9 +15,9 @@ SIMD_KERNEL void half_support(int n, const law_parameters *par, double *lower,
   }
 }
 
-SIMD_KERNEL static void log_density(int n, const double *x,
-                                    const law_parameters *par, double *out,
-                                    double *slope) {
+SIMD_LOOPS static void log_density(int n, const double *x,
+                                   const law_parameters *par, double *out,
+                                   double *slope) {
   const double *sigma = par->value[0];
   FOR_LANES (i, n) {
     const double t = x[i] / sigma[i];
@@ -31,8 +31,8 @@ SIMD_KERNEL static void log_density(int n, const double *x,
   }
 }
 
-SIMD_KERNEL static void cdf(int n, const double *x, const law_parameters *par,
-                            tail_scale scale, double *out) {
+SIMD_LOOPS static void cdf(int n, const double *x, const law_parameters *par,
+                           tail_scale scale, double *out) {
   const double *sigma = par->value[0];
   double factor[BLOCK], exponent[BLOCK], side[BLOCK];
   assume_lanes(n);
@@ -61,9 +61,9 @@ static double remote_quantile(double log_tail, tail_scale scale, double sigma) {
   return sigma * t;
 }
 
-SIMD_KERNEL static void quantile(int n, const double *p,
-                                 const law_parameters *par, tail_scale scale,
-                                 double *out) {
+SIMD_LOOPS static void quantile(int n, const double *p,
+                                const law_parameters *par, tail_scale scale,
+                                double *out) {
   const double *sigma = par->value[0];
   double lower[BLOCK], upper[BLOCK];
   read_tails(n, p, scale, lower, upper);
@@ -83,8 +83,8 @@ SIMD_KERNEL static void quantile(int n, const double *p,
         out[i] = remote_quantile(p[i], scale, sigma[i]);
 }
 
-SIMD_KERNEL static void draw(int n, rng *generator, const law_parameters *par,
-                             double *out) {
+SIMD_LOOPS static void draw(int n, rng *generator, const law_parameters *par,
+                            double *out) {
   const double *sigma = par->value[0];
   rng_normals(generator, n, out);
   FOR_LANES (i, n) {

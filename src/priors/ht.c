@@ -3,8 +3,8 @@
 #include "numeric/lanes.h"
 #include "priors/half.h"
 
-SIMD_KERNEL static void support(int n, const law_parameters *par, double *lower,
-                                double *upper) {
+SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
+                               double *upper) {
   const double *nu = par->value[0], *sigma = par->value[1];
   FOR_LANES (i, n) {
     const double end = half_lower_end(sigma[i]);
@@ -33,8 +33,8 @@ SIMD_INLINE double log_peak(double nu) {
   return log(steps * sqrt(z * (1 / (2 * HALF_PI)))) + series;
 }
 
-SIMD_KERNEL void half_t_log_peaks(int n, const law_parameters *par,
-                                  double *out) {
+SIMD_LOOPS void half_t_log_peaks(int n, const law_parameters *par,
+                                 double *out) {
   const double *nu = par->value[0];
   if (par->shared) {
     fill_lanes(n, log_peak(nu[0]), out);
@@ -45,7 +45,7 @@ SIMD_KERNEL void half_t_log_peaks(int n, const law_parameters *par,
   }
 }
 
-SIMD_KERNEL void half_t_log_kernel(int n, const double *x, const double *nu,
+SIMD_LOOPS void half_t_log_falloff(int n, const double *x, const double *nu,
                                    const double *sigma, double *out,
                                    double *slope) {
   double odds[BLOCK]; /* t^2 / nu */
@@ -71,12 +71,12 @@ SIMD_KERNEL void half_t_log_kernel(int n, const double *x, const double *nu,
   }
 }
 
-SIMD_KERNEL static void log_density(int n, const double *x,
-                                    const law_parameters *par, double *out,
-                                    double *slope) {
+SIMD_LOOPS static void log_density(int n, const double *x,
+                                   const law_parameters *par, double *out,
+                                   double *slope) {
   double peaks[BLOCK];
   half_t_log_peaks(n, par, peaks);
-  half_t_log_kernel(n, x, par->value[0], par->value[1], out, slope);
+  half_t_log_falloff(n, x, par->value[0], par->value[1], out, slope);
   FOR_LANES (i, n) {
     out[i] += peaks[i];
   }
@@ -108,8 +108,8 @@ SIMD_INLINE void draw_lanes(int n, rng *generator, const law_parameters *par,
                  DBL_MAX);
 }
 
-SIMD_KERNEL static void draw(int n, rng *generator, const law_parameters *par,
-                             double *out) {
+SIMD_LOOPS static void draw(int n, rng *generator, const law_parameters *par,
+                            double *out) {
   WITH_LANES(draw_lanes, n, generator, par, out);
 }
 

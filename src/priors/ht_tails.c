@@ -13,7 +13,7 @@ typedef struct {
   double series; /* Of far_tail(), or 0 if that was not used. */
 } t_tail;
 
-static double log_kernel(double nu, double t, double odds) {
+static double log_falloff(double nu, double t, double odds) {
   return -0.5 * (odds < 1e-17 ? t * t + odds : (nu + 1) * log1p(odds));
 }
 
@@ -42,7 +42,7 @@ static t_tail far_tail(double nu, double log_peak, double t, double odds) {
     term *= -(2 * k + 1) / (t * t + (2 * k + 2) * odds);
     sum += term;
   }
-  return (t_tail){sum * (1 + odds) / t, log_peak + log_kernel(nu, t, odds), 1,
+  return (t_tail){sum * (1 + odds) / t, log_peak + log_falloff(nu, t, odds), 1,
                   sum};
 }
 
@@ -56,7 +56,7 @@ static t_tail near_tail(double nu, double log_peak, double t, double odds) {
     term *= (first + 2 * k * share) / (2 * k + 3);
     sum += term;
   }
-  return (t_tail){sum * t, log_peak + log_kernel(nu, t, odds), -1, 0};
+  return (t_tail){sum * t, log_peak + log_falloff(nu, t, odds), -1, 0};
 }
 
 static t_tail body_tail(double nu, double t) {
@@ -90,10 +90,10 @@ static t_tail tail_at(double x, double nu, double sigma, double log_peak) {
 static tail_point evaluate(const void *context, double x) {
   const t_law *t = context;
   const t_tail tail = tail_at(x, t->nu, t->sigma, t->log_peak);
-  double kernel;
-  half_t_log_kernel(1, &x, &t->nu, &t->sigma, &kernel, NULL);
+  double falloff;
+  half_t_log_falloff(1, &x, &t->nu, &t->sigma, &falloff, NULL);
   return (tail_point){log(tail.factor) + tail.exponent, tail.side < 0,
-                      kernel + t->log_peak - log(t->sigma)};
+                      falloff + t->log_peak - log(t->sigma)};
 }
 
 static invertible_law as_invertible(const t_law *t) {
@@ -155,7 +155,7 @@ static double refine(double t, double nu, double log_peak, double log_lower,
         tail.series > 0
             ? -nu * share / tail.series
             : -tail.side * t / tail.factor *
-                  exp(log_peak + log_kernel(nu, t, odds) - tail.exponent);
+                  exp(log_peak + log_falloff(nu, t, odds) - tail.exponent);
     /* The difference is all rounding in a tail so remote. */
     const double bend = log_tail < -1e8 ? 0 : 1 - (nu + 1) * share - rate;
     const double newton =

@@ -1,12 +1,12 @@
 /* Everything that is not the ordinary case, for every law. A block is tested
  * with one lane loop; only if that finds something are the special lanes
- * settled here and the rest packed together for the kernel. */
+ * settled here and the rest packed together for the loop. */
 #include <R_ext/Arith.h>
 
 #include "numeric/lanes.h"
 #include "priors/law.h"
 
-/* A block's parameters as kernels want them, and their supports. Shared
+/* A block's parameters as loops want them, and their supports. Shared
  * parameters have only their first support filled in. */
 typedef struct {
   law_parameters par;
@@ -53,8 +53,8 @@ law_parameters pack_parameters(const law_parameters *par, int count,
   return packed;
 }
 
-SIMD_KERNEL void add_log_parameter(int n, const law_parameters *par, int k,
-                                   double offset, double weight, double *out) {
+SIMD_LOOPS void add_log_parameter(int n, const law_parameters *par, int k,
+                                  double offset, double weight, double *out) {
   const double *value = par->value[k];
   if (par->shared) {
     const double term = offset + weight * log(value[0]);
@@ -68,9 +68,9 @@ SIMD_KERNEL void add_log_parameter(int n, const law_parameters *par, int k,
   }
 }
 
-SIMD_INLINE void run_kernel(int n, const law *which, law_request request,
-                            const double *x, const law_parameters *par,
-                            double *out, double *slope) {
+SIMD_INLINE void run_loop(int n, const law *which, law_request request,
+                          const double *x, const law_parameters *par,
+                          double *out, double *slope) {
   switch (request.operation) {
   case LAW_DENSITY:
     which->log_density(n, x, par, out, slope);
@@ -97,7 +97,7 @@ SIMD_INLINE double certain(tail_scale scale) {
   return scale.log ? 0 : 1;
 }
 
-/* 1 if the kernel is to take this lane, else 0. Draws have no x. */
+/* 1 if the loop is to take this lane, else 0. Draws have no x. */
 SIMD_INLINE double is_ordinary(law_operation operation, double none, double all,
                                double x, double lower, double upper) {
   const double proper = lower < upper ? 1 : 0;
@@ -184,7 +184,7 @@ static bool settle_nan(double x, const law_parameters *par, int lane,
   return inherited;
 }
 
-/* Lanes that the kernel took can hold anything on entry. */
+/* Lanes that the loop took can hold anything on entry. */
 static bool settle_nans(int n, law_operation operation, const double *x,
                         const law_block *block, const double *ordinary,
                         double *out) {
@@ -227,9 +227,9 @@ SIMD_INLINE void mark_ordinary(int n, law_request request, const double *x,
                       certain(request.scale), x[i], lower[i], upper[i]);
 }
 
-SIMD_KERNEL static bool run_mixed(int n, const law *which, law_request request,
-                                  const double *x, law_block *block,
-                                  double *out, double *slope) {
+SIMD_LOOPS static bool run_mixed(int n, const law *which, law_request request,
+                                 const double *x, law_block *block, double *out,
+                                 double *slope) {
   double *lower = block->lower, *upper = block->upper, ordinary[BLOCK];
   if (block->par.shared) {
     fill_lanes(n, lower[0], lower);
@@ -257,8 +257,7 @@ SIMD_KERNEL static bool run_mixed(int n, const law *which, law_request request,
   double points[BLOCK], results[BLOCK], slopes[BLOCK];
   const law_parameters par = pack_parameters(&block->par, count, lanes, room);
   gather_lanes(count, lanes, x, points);
-  run_kernel(count, which, request, points, &par, results,
-             slope ? slopes : NULL);
+  run_loop(count, which, request, points, &par, results, slope ? slopes : NULL);
   scatter_lanes(count, lanes, results, out);
   if (slope)
     scatter_lanes(count, lanes, slopes, slope);
@@ -271,12 +270,12 @@ SIMD_INLINE bool run_block(int n, const law_call *call, law_request request,
   open_block(n, call, &block);
   if (!all_ordinary(n, request, x, &block))
     return run_mixed(n, call->law, request, x, &block, out, slope);
-  run_kernel(n, call->law, request, x, &block.par, out, slope);
+  run_loop(n, call->law, request, x, &block.par, out, slope);
   return true;
 }
 
-SIMD_KERNEL bool law_log_density(const law_call *call, int n, const double *x,
-                                 double *out, double *slope) {
+SIMD_LOOPS bool law_log_density(const law_call *call, int n, const double *x,
+                                double *out, double *slope) {
   const law_request request = {.operation = LAW_DENSITY};
   return WITH_LANES(run_block, n, call, request, x, out, slope);
 }
@@ -288,33 +287,33 @@ SIMD_INLINE void exponentiate(int n, double *out) {
   }
 }
 
-SIMD_KERNEL bool law_density(const law_call *call, int n, const double *x,
-                             double *out) {
+SIMD_LOOPS bool law_density(const law_call *call, int n, const double *x,
+                            double *out) {
   const bool clean = law_log_density(call, n, x, out, NULL);
   WITH_LANES(exponentiate, n, out);
   return clean;
 }
 
-SIMD_KERNEL bool law_cdf(const law_call *call, int n, const double *x,
-                         tail_scale scale, double *out) {
+SIMD_LOOPS bool law_cdf(const law_call *call, int n, const double *x,
+                        tail_scale scale, double *out) {
   const law_request request = {.operation = LAW_CDF, .scale = scale};
   return WITH_LANES(run_block, n, call, request, x, out, NULL);
 }
 
-SIMD_KERNEL bool law_quantile(const law_call *call, int n, const double *p,
-                              tail_scale scale, double *out) {
+SIMD_LOOPS bool law_quantile(const law_call *call, int n, const double *p,
+                             tail_scale scale, double *out) {
   const law_request request = {.operation = LAW_QUANTILE, .scale = scale};
   return WITH_LANES(run_block, n, call, request, p, out, NULL);
 }
 
-SIMD_KERNEL bool law_laplace(const law_call *call, int n, const double *t,
-                             double *out) {
+SIMD_LOOPS bool law_laplace(const law_call *call, int n, const double *t,
+                            double *out) {
   const law_request request = {.operation = LAW_LAPLACE};
   return run_block(n, call, request, t, out, NULL);
 }
 
-SIMD_KERNEL bool law_draw(const law_call *call, int n, rng *generator,
-                          double *out) {
+SIMD_LOOPS bool law_draw(const law_call *call, int n, rng *generator,
+                         double *out) {
   static const double no_points[BLOCK];
   const law_request request = {.operation = LAW_DRAW, .generator = generator};
   if (n > 1 || call->state)

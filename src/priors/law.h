@@ -1,7 +1,7 @@
 /* The contract of a univariate law, and the functions through which R, the
  * targets and the C interface use one.
  *
- * A law supplies kernels for the ordinary case alone. The law_*() functions
+ * A law supplies loops for the ordinary case alone. The law_*() functions
  * settle missing values, invalid parameters, point masses, points outside the
  * support and probabilities of 0 and 1, and pass on what is left. */
 #ifndef MCMCLAB_PRIORS_LAW_H
@@ -24,7 +24,7 @@ typedef enum {
   LAW_OPERATIONS
 } law_operation;
 
-/* The parameters as a kernel sees them. value[k][i] is parameter k of value i,
+/* The parameters as a loop sees them. value[k][i] is parameter k of value i,
  * for every i of the block, whether or not the parameters are shared. Slots
  * past the law's last parameter are NULL. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
   const void *state; /* What prepare() built for them, or NULL. */
 } law_parameters;
 
-/* Kernels take 1 <= n <= BLOCK values, and no output overlaps an input. All but
+/* Loops take 1 <= n <= BLOCK values, and no output overlaps an input. All but
  * support() may assume valid parameters whose support is more than a point. */
 typedef struct {
   const char *name;
@@ -48,7 +48,7 @@ typedef struct {
 
   /* Optional set-up for `count` values of `operation` at the shared parameters
    * `theta`. It fills `state` (state_size bytes, aligned for doubles, holding
-   * no pointer into itself), or returns false where that would not pay. Kernels
+   * no pointer into itself), or returns false where that would not pay. Loops
    * must also work without a state, and threads share it read-only. */
   size_t state_size;
   bool (*prepare)(const double *theta, law_operation operation, double count,
@@ -75,7 +75,7 @@ typedef struct {
   /* Mean, variance, skewness and excess kurtosis; Inf or NaN where none. */
   void (*moments)(const double *theta, double *out);
 
-  /* Operations whose kernel or set-up calls a part of Rmath that can warn.
+  /* Operations whose loop or set-up calls a part of Rmath that can warn.
    * Densities and draws never may. */
   bool main_thread_only[LAW_OPERATIONS];
 } law;
@@ -102,11 +102,11 @@ static inline law_parameters single_parameters(int n_parameters,
                           NULL};
 }
 
-/* For kernels: the parameters of the listed lanes alone, copied to `room`. */
+/* For loops: the parameters of the listed lanes alone, copied to `room`. */
 law_parameters pack_parameters(const law_parameters *par, int count,
                                const int *lanes, double (*room)[BLOCK]);
 
-/* For kernels: adds offset + weight * log(parameter k) to each of `out`. */
+/* For loops: adds offset + weight * log(parameter k) to each of `out`. */
 void add_log_parameter(int n, const law_parameters *par, int k, double offset,
                        double weight, double *out);
 

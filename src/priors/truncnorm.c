@@ -27,8 +27,8 @@ SIMD_INLINE void find_support(int n, const law_parameters *par, double *lower,
   }
 }
 
-SIMD_KERNEL static void support(int n, const law_parameters *par, double *lower,
-                                double *upper) {
+SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
+                               double *upper) {
   WITH_LANES(find_support, n, par, lower, upper);
 }
 
@@ -85,8 +85,8 @@ SIMD_INLINE bool fill_window(int n, const law_parameters *par, double reach,
   return true;
 }
 
-SIMD_KERNEL static bool open_block(int n, const law_parameters *par,
-                                   double reach, normal_window *w) {
+SIMD_LOOPS static bool open_block(int n, const law_parameters *par,
+                                  double reach, normal_window *w) {
   if (!par->shared)
     return fill_window(n, par, reach, w);
   if (!fill_window(1, par, reach, w))
@@ -103,19 +103,19 @@ SIMD_INLINE bool open_window(int n, const law_parameters *par, double reach,
   return n == 1 ? fill_window(1, par, reach, w) : open_block(n, par, reach, w);
 }
 
-SIMD_INLINE void redo_hard_lanes(int n, const double *hard, hard_kernel *kernel,
+SIMD_INLINE void redo_hard_lanes(int n, const double *hard, hard_loop *loop,
                                  const double *x, const law_parameters *par,
                                  tail_scale scale, double *out) {
   int lanes[BLOCK];
   const int count = flagged_lanes(n, hard, lanes);
   if (count == n)
-    kernel(n, x, par, scale, out);
+    loop(n, x, par, scale, out);
   if (count <= 0 || count == n)
     return;
   double room[LAW_MAX_PARAMETERS][BLOCK], points[BLOCK], results[BLOCK];
   const law_parameters packed = pack_parameters(par, count, lanes, room);
   gather_lanes(count, lanes, x, points);
-  kernel(count, points, &packed, scale, results);
+  loop(count, points, &packed, scale, results);
   scatter_lanes(count, lanes, results, out);
 }
 
@@ -154,9 +154,9 @@ SIMD_INLINE void fresh_log_density(int n, const double *x,
                   out);
 }
 
-SIMD_KERNEL static void log_density(int n, const double *x,
-                                    const law_parameters *par, double *out,
-                                    double *slope) {
+SIMD_LOOPS static void log_density(int n, const double *x,
+                                   const law_parameters *par, double *out,
+                                   double *slope) {
   assume_lanes(n);
   if (par->state) {
     const double log_peak = *(const double *)par->state;
@@ -206,14 +206,14 @@ SIMD_INLINE void find_tails(int n, const double *x, const law_parameters *par,
   redo_hard_lanes(n, hard, truncnorm_hard_cdf, x, par, scale, out);
 }
 
-SIMD_KERNEL static void cdf(int n, const double *x, const law_parameters *par,
-                            tail_scale scale, double *out) {
+SIMD_LOOPS static void cdf(int n, const double *x, const law_parameters *par,
+                           tail_scale scale, double *out) {
   WITH_LANES(find_tails, n, x, par, scale, out);
 }
 
-SIMD_KERNEL static void quantile(int n, const double *p,
-                                 const law_parameters *par, tail_scale scale,
-                                 double *out) {
+SIMD_LOOPS static void quantile(int n, const double *p,
+                                const law_parameters *par, tail_scale scale,
+                                double *out) {
   const double *a = par->value[0], *b = par->value[1];
   const double *mean = par->value[2], *sd = par->value[3];
   double lower[BLOCK], upper[BLOCK], t[BLOCK], way[BLOCK], hard[BLOCK];

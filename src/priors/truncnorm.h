@@ -51,10 +51,10 @@ SIMD_INLINE double log_fall(truncnorm_frame f, double x) {
   return s * (f.tilt + 0.5 * s);
 }
 
-/* Kernels that are accurate everywhere, at about three times the usual cost. */
-typedef void hard_kernel(int n, const double *x, const law_parameters *par,
-                         tail_scale scale, double *out);
-hard_kernel truncnorm_hard_log_density, truncnorm_hard_cdf,
+/* Loops that are accurate everywhere, at about three times the usual cost. */
+typedef void hard_loop(int n, const double *x, const law_parameters *par,
+                       tail_scale scale, double *out);
+hard_loop truncnorm_hard_log_density, truncnorm_hard_cdf,
     truncnorm_hard_quantile;
 
 void truncnorm_draw(int n, rng *generator, const law_parameters *par,

@@ -127,8 +127,8 @@ SIMD_INLINE void draw(int n, rng *generator, const law_parameters *par,
   reject_varying(count, lanes, generator, par, out);
 }
 
-SIMD_KERNEL void truncnorm_draw(int n, rng *generator,
-                                const law_parameters *par, double *out) {
+SIMD_LOOPS void truncnorm_draw(int n, rng *generator, const law_parameters *par,
+                               double *out) {
   assume_lanes(n);
   WITH_LANES(draw, n, generator, par, out);
 }

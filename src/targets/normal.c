@@ -29,9 +29,9 @@ SIMD_INLINE void evaluate(int n, ptrdiff_t d, const double *x,
     }
 }
 
-SIMD_KERNEL static void normal_log_density(int n, const node *self,
-                                           const double *x, double *log_density,
-                                           double *gradient, double *work) {
+SIMD_LOOPS static void normal_log_density(int n, const node *self,
+                                          const double *x, double *log_density,
+                                          double *gradient, double *work) {
   (void)work;
   WITH_LANES(evaluate, n, self->dimension, x, log_density, gradient);
 }

@@ -10,12 +10,6 @@
 #   chains, with any `stray` of run_chains(); or list(fault);
 # - uses: the user's functions, for with_replicates().
 
-# Shares of the starting wealth.
-combination_weight <- 0.15
-single_length_weight <- 0.2
-
-first_round <- 400
-
 # Plays until the evidence reaches 1 / alpha, a chain breaks or the budget ends.
 run_sequential <- function(experiment, alpha, budget, spent = 0) {
   with_replicates(budget, experiment$uses, function(run) {

@@ -43,12 +43,6 @@ regressors <- function(view, summaries) {
   cbind(1, scores, scores[, seq_len(min(ncol(scores), 32)), drop = FALSE]^2)
 }
 
-# The penalty only keeps collinear summaries solvable.
-ridge <- function(x, y) {
-  gram <- crossprod(x)
-  solve(gram + diag(1e-8 * max(gram), ncol(x)), crossprod(x, y))
-}
-
 # For each data set, the predicted scores of the parameters, then their squares.
 predict_scores <- function(view, data) {
   regressors(view, view$summarise(data)) %*% view$coefficients

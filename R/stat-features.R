@@ -2,8 +2,6 @@
 # shape) of one normal score, or a product of two, so it has moments even when
 # the target has none. The polynomial shapes are those of Neyman's smooth test.
 
-score_limit <- 3
-
 # Regions of a quantity's range, as probabilities.
 regions <- data.frame(
   from = c(0, 0.99, 0:9 / 10), to = c(0.01, 1, 1:10 / 10),
@@ -49,18 +47,6 @@ shape_means <- apply(feature_shapes, 2, function(shape) {
 shape_bounds <- apply(feature_shapes, 2, function(shape) {
   abs(sum(shape[1:5] * shape[[6]]^(0:4))) * (1 + 1e-12)
 })
-
-# How the false-alarm rate is divided. Common faults get most of it, and the
-# many features that look for rare faults dilute only each other.
-aspect_weights <- c(
-  "overall spread" = 4, location = 3, spread = 3, share = 2, correlation = 2,
-  skew = 1, tails = 1, region = 1, dependence = 1
-)
-
-# Up to these many coordinates every pair is tested for correlation, and for
-# finer dependence. Beyond, cost stays linear in the dimension.
-all_pairs_limit <- 32
-fine_detail_limit <- 10
 
 target_features <- function(target, names = NULL) {
   with_features(target_scorer(target, names))

@@ -193,33 +193,3 @@ round_up <- function(x) {
   unit <- 10^(floor(log10(x)) - 1)
   if (x > 0) ceiling(x / unit) * unit else 0
 }
-
-format_number <- function(x) {
-  format(signif(x, 2), big.mark = ",", scientific = FALSE, trim = TRUE)
-}
-
-format_percent <- function(x) {
-  paste0(format_number(100 * x), "%")
-}
-
-# "1 chain", "12,400 draws".
-count_of <- function(n, noun) {
-  count <- format(round(n), big.mark = ",", scientific = FALSE, trim = TRUE)
-  paste0(count, " ", noun, if (round(n) != 1) "s")
-}
-
-# "a", "a and b", "a, b, and c".
-list_words <- function(words) {
-  last <- length(words)
-  if (last == 1) {
-    return(words)
-  }
-  comma <- if (last > 2 || any(grepl(" or ", words, fixed = TRUE))) ","
-  paste0(paste(words[-last], collapse = ", "), comma, " and ", words[last])
-}
-
-# Pastes its arguments into a sentence, with a capital and a full stop.
-sentence <- function(...) {
-  text <- paste(...)
-  paste0(toupper(substr(text, 1, 1)), substring(text, 2), ".")
-}

@@ -3,8 +3,6 @@
 # pilot sample and are then fixed. Tests compare like with like under the same
 # map, so the pilot's error costs a little power and no validity.
 
-pilot_size <- 2048L
-
 # The columns of `pilot` are the quantities.
 sample_scorer <- function(pilot) {
   list(
@@ -44,11 +42,6 @@ target_scorer <- function(target, names = NULL) {
     dimension = if (length(pulled) > 0) length(pulled) else length(names),
     masses = source$masses
   )
-}
-
-is_varying <- function(x) {
-  x <- x[!is.na(x)]
-  any(x != x[1])
 }
 
 # The coordinates, the log density, the pulled-back coordinates, the score of
@@ -93,12 +86,6 @@ score_knots <- function(values) {
   below <- findInterval(at, sorted, left.open = TRUE)
   middle <- (below + findInterval(at, sorted)) / 2
   list(at = at, score = stats::qnorm(middle / n))
-}
-
-# Clamps to [-limit, limit]. A value that could not be computed goes to the top.
-bound_values <- function(x, limit) {
-  x[] <- pmax.int(pmin.int(x, limit, na.rm = TRUE), -limit)
-  x
 }
 
 # The n by quantities matrix of scores at the points `x`. The uniforms `u`

@@ -5,11 +5,6 @@ sample_summaries <- c(
   "count", "mean", "sd", "least", "greatest", "log_size", "zeros", "memory"
 )
 
-# Past these limits, parts are pooled, and variables and pairs left out.
-most_parts <- 32
-most_variables <- 64
-most_paired <- 8
-
 # A function from a list of data sets to a matrix with a row for each, for data
 # like the list `pilot`. It includes up to `most_elements` single observations.
 data_summariser <- function(pilot, most_elements) {

@@ -46,10 +46,6 @@ points_for_c <- function(request) {
   if (length(dim(x)) == 2) points else c(points)
 }
 
-all_missing <- function(x) {
-  is.logical(x) && all(is.na(x))
-}
-
 # Points picked by hand can look like row numbers. So, unlike with draws,
 # columns go only if there are too many, and never for their numbers alone.
 table_points <- function(table, dimension, arg) {

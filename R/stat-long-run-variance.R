@@ -6,15 +6,6 @@
 # `df` degrees of freedom (Mueller 2007; Lazarus, Lewis, Stock and Watson 2018).
 # Chains are simply joined: a difference between them is a slow oscillation.
 
-most_cosines <- 128L
-
-# The cosines used may hold this share of any one series' variance, which for an
-# AR(1) series keeps the bias near 5%.
-window_share <- 1 / 4
-
-# Series of less variance than this are constant, to rounding.
-least_variance <- 1e-11
-
 # The `mean`, `variance` and `long_run` variance of each feature of `scores`,
 # and `df`. All features share the window of the slowest, since a slow mode can
 # hide in a feature that looks fast.

@@ -1,11 +1,5 @@
 # One simulation of check_calibration(): from a true theta to its ranks.
 
-# More draws than this sharpen a rank by nothing that matters.
-most_ranked_draws <- 1000
-
-# An estimate of fewer effective draws than this is itself unreliable.
-least_reliable_ess <- 20
-
 # A list of the `ranks` (as quantiles in (0, 1)), the number of draws `kept`,
 # `rough_ranks` against one draw alone, and `summaries` of the data; or of
 # a `problem`, with its theta and data.

@@ -49,13 +49,6 @@ theta_names <- function(theta, arg = "prior()") {
   unlist(Map(element_names, parts, names(parts)), use.names = FALSE)
 }
 
-# Indicators are parameters too.
-is_numbers <- function(x) is.numeric(x) || is.logical(x)
-
-has_distinct_names <- function(x) {
-  rlang::is_named(x) && !anyDuplicated(names(x))
-}
-
 element_names <- function(x, name) {
   if (length(x) == 1) {
     return(name)

@@ -1,9 +1,6 @@
 # Bounded statistics barely notice a rare draw that is wildly wrong, though it
 # ruins every mean. Such a draw is proof by itself.
 
-# An exact draw strays with at most this probability: 9.3 standard deviations.
-stray_chance <- 1e-20
-
 # The rows of `x` that lie further from the centre of the source normal than
 # exact draws ever do. Only those whose log `density` is well below a `typical`
 # one are examined, and none that rounding to six digits could have put there.

@@ -66,11 +66,3 @@ plot_errors <- function(check, shown = 6) {
     check_labels(check) +
     theme_mcmclab()
 }
-
-as_choice <- function(x, choices, arg = deparse(substitute(x))) {
-  if (!rlang::is_string(x) || !x %in% choices) {
-    options <- toString(encodeString(choices, quote = "\""))
-    abort_argument(arg, paste("one of", options), describe(x))
-  }
-  x
-}

@@ -1,8 +1,5 @@
 # From a finished game to a verdict and its diagnosis.
 
-# A pass must rule out an error of scale this large.
-widest_pass <- 0.5
-
 sequential_check <- function(subject, game, support, alpha) {
   if (!is.null(game$fault)) {
     return(fault_check(subject, game$fault, support, alpha, game$transitions))
@@ -182,12 +179,6 @@ describe_pass <- function(game, shifts, statistics) {
       "Chains seldom changed mixture component, so the shares are not tested."
     }
   )
-}
-
-name_some <- function(names, most = 3) {
-  names <- sub(" given the data$", "", names)
-  others <- if (length(names) > most) count_of(length(names) - most, "other")
-  list_words(c(utils::head(names, most), others))
 }
 
 # The log evidence at each look, in all and for the strongest statistics.

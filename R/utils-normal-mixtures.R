@@ -20,10 +20,6 @@ normal_marginal <- function(mean, sd, weight = 1) {
   c(law, list(normals = normals))
 }
 
-gathered <- function(lists, name) {
-  unlist(lapply(lists, `[[`, name), use.names = FALSE)
-}
-
 pooled_normals <- function(each, weights) {
   sizes <- lengths(lapply(each, `[[`, "mean"))
   list(

@@ -202,8 +202,3 @@ order_note <- function(names) {
     )
   }
 }
-
-quote_names <- function(names, shown = 8) {
-  quoted <- encodeString(utils::head(names, shown), quote = "`")
-  paste(c(quoted, if (length(names) > shown) "..."), collapse = ", ")
-}

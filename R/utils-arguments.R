@@ -80,3 +80,48 @@ bounded <- function(noun, min, max, above = NULL, below = NULL) {
   )
   trimws(paste(noun, paste(limits, collapse = " and ")))
 }
+
+as_choice <- function(x, choices, arg = deparse(substitute(x))) {
+  if (!rlang::is_string(x) || !x %in% choices) {
+    options <- toString(encodeString(choices, quote = "\""))
+    abort_argument(arg, paste("one of", options), describe(x))
+  }
+  x
+}
+
+assert_unused <- function(x, kind, arg = deparse(substitute(x))) {
+  if (!is.null(x)) abort_argument(arg, paste("NULL for", kind), describe(x))
+}
+
+assert_no_dots <- function(...) {
+  if (...length() > 0) {
+    given <- sub("^list[(](.*)[)]$", "\\1", deparse1(substitute(list(...))))
+    abort_argument("...", "empty", sprintf("`%s`", strtrim(given, 60)))
+  }
+}
+
+# One `noun` or a list of them, as a list with distinct names.
+as_named_list <- function(x, is_element, noun, default_name,
+                          arg = deparse(substitute(x))) {
+  elements <- if (is_element(x)) list(x) else x
+  if (!is.list(elements) || length(elements) == 0 ||
+        !all(vapply(elements, is_element, NA))) {
+    abort_argument(arg, sprintf("a %s or a list of them", noun), describe(x))
+  }
+  names <- rlang::names2(elements)
+  names[names == ""] <- vapply(elements[names == ""], default_name, "")
+  stats::setNames(lapply(elements, identity), make.unique(names, " "))
+}
+
+assert_within <- function(size, limit, what) {
+  if (size > limit) {
+    sizes <- format(c(limit, size), big.mark = ",", scientific = 9, trim = TRUE)
+    abort_mcmclab(
+      sprintf(
+        "A distribution must have at most %s %s, not %s.",
+        sizes[[1]], what, sizes[[2]]
+      ),
+      "limit"
+    )
+  }
+}

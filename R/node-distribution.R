@@ -86,19 +86,6 @@ relabel <- function(dist, label) {
   new_distribution(dist$kind, dist$dimension, dist$params, dist$parts, label)
 }
 
-assert_within <- function(size, limit, what) {
-  if (size > limit) {
-    sizes <- format(c(limit, size), big.mark = ",", scientific = 9, trim = TRUE)
-    abort_mcmclab(
-      sprintf(
-        "A distribution must have at most %s %s, not %s.",
-        sizes[[1]], what, sizes[[2]]
-      ),
-      "limit"
-    )
-  }
-}
-
 is_distribution <- function(x) {
   inherits(x, "mcmclab_distribution")
 }

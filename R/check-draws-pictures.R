@@ -1,0 +1,36 @@
+# The little that the plots need, for the first few quantities of `ranked`.
+run_pictures <- function(scores, exact, lengths, map, ranked, shown = 4) {
+  columns <- unique(match(ranked, map$quantities$name))
+  columns <- columns[!is.na(columns)]
+  traced <- utils::head(columns, shown)
+  binned <- columns[map$quantities$kind[columns] != "mixture"]
+  binned <- utils::head(binned, shown)
+  label <- function(columns, each) {
+    names <- map$quantities$name[columns]
+    factor(rep(names, each = each), unique(names))
+  }
+  width <- 0.25
+  centres <- seq(-4, 4, by = width)
+  # Edges from the exact draws, whose histogram is then smooth.
+  levels <- stats::pnorm(centres[-1] - width / 2)
+  edges <- lapply(binned, function(j) {
+    stats::quantile(exact[, j], levels, names = FALSE, type = 1)
+  })
+  histograms <- function(scores) {
+    bins <- Map(function(j, at) findInterval(scores[, j], at), binned, edges)
+    counts <- lapply(bins, function(bin) tabulate(bin + 1, length(centres)))
+    unlist(counts) / nrow(scores) / width
+  }
+  rows <- unique(round(seq(1, nrow(scores), length.out = 1000)))
+  list(
+    histograms = data.frame(
+      quantity = label(binned, length(centres)), score = centres,
+      draws = histograms(scores), exact = histograms(exact)
+    ),
+    traces = data.frame(
+      quantity = label(traced, length(rows)),
+      chain = factor(rep(seq_along(lengths), lengths)[rows]),
+      iteration = sequence(lengths)[rows], score = c(scores[rows, traced])
+    )
+  )
+}

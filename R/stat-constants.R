@@ -1,0 +1,86 @@
+# The checks' tuning constants, each with its reason. Those that only share out
+# power or effort cannot change a false-alarm rate; the others say so.
+
+## Scores and features
+
+# Exact draws from which normal scores are learned. Their error is about 2% of a
+# standard deviation, which costs next to no power.
+pilot_size <- 2048L
+
+# Scores are clamped here. That touches 0.3% of a normal, and keeps the fourth
+# power small enough to bet on.
+score_limit <- 3
+
+# How the false-alarm rate is divided. Common faults get most of it, and the
+# many features that look for rare faults dilute only each other.
+aspect_weights <- c(
+  "overall spread" = 4, location = 3, spread = 3, share = 2, correlation = 2,
+  skew = 1, tails = 1, region = 1, dependence = 1
+)
+
+# Up to these many coordinates every pair is tested for correlation, and for
+# finer dependence. Beyond, cost stays linear in the dimension.
+all_pairs_limit <- 32
+fine_detail_limit <- 10
+
+# An exact draw strays with at most this probability: 9.3 standard deviations.
+# No budget can make it matter beside `alpha`.
+stray_chance <- 1e-20
+
+## Verdicts
+
+# A pass must rule out an error of scale this large.
+widest_pass <- 0.5
+
+## A finished run
+
+# Fewer draws than this cannot even show their autocorrelation.
+least_draws <- 20
+
+# With fewer, a slow mode can go unseen and the level is not assured.
+least_effective_draws <- 200
+
+# With fewer degrees of freedom, a run says nothing of its own error.
+least_df <- 5
+
+# Student's t with this many degrees of freedom is as good as normal.
+most_cosines <- 128L
+
+# The cosines used may hold this share of any one series' variance, which for an
+# AR(1) series keeps the bias near 5%. It bears on the level.
+window_share <- 1 / 4
+
+# Series of less variance than this are constant, to rounding.
+least_variance <- 1e-11
+
+## Sequential tests
+
+# Shares of the starting wealth, for the learned sum of features and for the
+# chain lengths taken apart. Each costs the rest under a quarter of a nat.
+combination_weight <- 0.15
+single_length_weight <- 0.2
+
+# Transitions in the first round: enough to catch a gross bug at once.
+first_round <- 400
+
+## Summaries of simulated data
+
+# Past these limits, parts are pooled, and variables and pairs left out, so that
+# a pilot has several rows for each regressor.
+most_parts <- 32
+most_variables <- 64
+most_paired <- 8
+
+## Calibration
+
+# Fewer simulations rule out only gross errors.
+least_simulations <- 50
+
+# A rank among fewer draws hides most of an error.
+least_ranked_draws <- 20
+
+# More draws than this sharpen a rank by nothing that matters.
+most_ranked_draws <- 1000
+
+# An estimate of fewer effective draws than this is itself unreliable.
+least_reliable_ess <- 20

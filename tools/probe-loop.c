@@ -1,0 +1,8 @@
+/* Half of configure's probe: a loop that another file calls. */
+#include "numeric/simd.h"
+
+SIMD_LOOPS void probe_loop(int n, double *x) {
+  FOR_LANES (i, n) {
+    x[i] = erfc(log1p(x[i]));
+  }
+}
