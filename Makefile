@@ -5,7 +5,7 @@ BUILD := $(CURDIR)/build
 TARBALL := mcmclab_$(VERSION).tar.gz
 SOURCES := DESCRIPTION NAMESPACE configure cleanup \
   $(shell find $(wildcard R src inst man tools) ! -name '*.o' ! -name '*.so')
-C_FILES := $(wildcard src/*.[ch] src/*/*.[ch] tools/*.c inst/include/*.h)
+C_FILES := $(wildcard src/*.[ch] src/*/*.[ch] src/*/*/*.[ch] tools/*.c inst/include/*.h)
 
 # R runs make itself, and must not inherit -j or --output-sync from this one.
 unexport MAKEFLAGS

@@ -3,7 +3,7 @@
 #ifndef MCMCLAB_PRIORS_PG_CUMULANTS_H
 #define MCMCLAB_PRIORS_PG_CUMULANTS_H
 
-#include "priors/pg.h"
+#include "priors/pg/pg.h"
 
 typedef struct {
   double first, second, third, fourth;

@@ -100,14 +100,14 @@ static inline double gig_width(gig_core core) {
   return 0.5 / sqrt(greater(quarter, 1e-300));
 }
 
-/* gig_shape.c: for any valid, finite parameters and any finite t or x > 0. */
+/* shape.c: for any valid, finite parameters and any finite t or x > 0. */
 gig_shape gig_shape_of(double lambda, double chi, double psi);
 double gig_drop(const gig_shape *shape, double t);
 double gig_slope(const gig_shape *shape, double t);
 double gig_position(const gig_shape *shape, double x);
 double gig_value(const gig_shape *shape, double t);
 
-/* gig_integrals.c */
+/* integrals.c */
 
 /* The log of the integral of exp(-drop) over the line, */
 double gig_log_mass(const gig_shape *shape);
@@ -115,7 +115,7 @@ double gig_log_mass(const gig_shape *shape);
 double gig_log_mass_beyond(const gig_shape *shape, double t, double direction);
 void gig_moments(const double *theta, double *out);
 
-/* gig_draw.c */
+/* draw.c */
 
 /* NaN unless the parameters are valid and finite. */
 double gig_draw_one(rng *generator, const double *theta);
@@ -124,7 +124,7 @@ void gig_draw_hats(int n, rng *generator, const law_parameters *par,
 /* An upper bound on the integral of exp(-drop), for a plain core. */
 double gig_hat_area(gig_core core);
 
-/* gig_steps.c */
+/* steps.c */
 
 enum { GIG_MOST_CELLS = 640 };
 

@@ -3,7 +3,7 @@
  * from the mode and relative to the density there, and none is a difference. */
 #include "numeric/lanes.h"
 #include "numeric/mills.h"
-#include "priors/truncnorm.h"
+#include "priors/truncnorm/truncnorm.h"
 
 /* Past this many units from the mode, the density is below exp(-800). */
 #define REACH 40.0

@@ -9,7 +9,7 @@
 #ifndef MCMCLAB_PRIORS_PG_SERIES_H
 #define MCMCLAB_PRIORS_PG_SERIES_H
 
-#include "priors/pg.h"
+#include "priors/pg/pg.h"
 
 /* Terms are added this many at a time, from k = 1. */
 enum { PG_STRIDE = 4 };

@@ -2,7 +2,7 @@
  * of cells of equal area (Ahrens 1995), which ends in an exponential tail along
  * a tangent on each side. One uniform picks a cell and a height in it; below
  * the cell's lowest density, the same height serves as the position. */
-#include "priors/gig.h"
+#include "priors/gig/gig.h"
 
 /* Adds cells of one `area` from the peak outwards, and ends with a tail of that
  * area as soon as one covers the density. False if the cells run out. */

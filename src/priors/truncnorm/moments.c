@@ -2,7 +2,7 @@
  * far and narrow intervals. Gauss-Legendre quadrature about the mean does not,
  * and is exact to rounding. */
 #include "numeric/legendre.h"
-#include "priors/truncnorm.h"
+#include "priors/truncnorm/truncnorm.h"
 
 enum { PANELS = 3 };
 

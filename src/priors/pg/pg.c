@@ -1,8 +1,8 @@
 /* The Polya-Gamma law: its place in the table of laws, and the choice of a
  * sampler. pg.h has the definition. The law depends on z only through |z|. */
-#include "priors/pg.h"
+#include "priors/pg/pg.h"
 
-#include "priors/pg_cumulants.h"
+#include "priors/pg/cumulants.h"
 
 /* Draws are approximate only where h > EXACT_H and h e^-|z| > EXACT_LOAD. There
  * the series behind the exact sampler is long and cancels. */

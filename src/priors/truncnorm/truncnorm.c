@@ -1,7 +1,7 @@
 /* The truncated normal. Most values come from the normal's own CDF and
  * quantile. Lanes where that would lose more than a digit or two are flagged as
- * hard, and done again by truncnorm_hard.c. */
-#include "priors/truncnorm.h"
+ * hard, and done again by hard.c. */
+#include "priors/truncnorm/truncnorm.h"
 
 #include "numeric/lanes.h"
 #include "numeric/mills.h"

@@ -5,8 +5,8 @@
  * to which it tends as z grows. Where pg.c chooses this sampler, the Kolmogorov
  * distance to PG(h, z) is below 3e-10 (bench/pg-exactness.R). */
 #include "numeric/gamma.h"
-#include "priors/pg.h"
-#include "priors/pg_cumulants.h"
+#include "priors/pg/cumulants.h"
+#include "priors/pg/pg.h"
 
 enum { EXACT_TERMS = 3 };
 

@@ -1,6 +1,6 @@
 /* The generalised inverse Gaussian: x^(lambda - 1) exp(-(chi / x + psi x) / 2).
  * gig.h describes the coordinate t in which it is computed. */
-#include "priors/gig.h"
+#include "priors/gig/gig.h"
 
 #include "numeric/tails.h"
 #include "priors/inversion.h"

@@ -4,7 +4,7 @@
  * so they are placed by rules that cost little; three trials in four or more
  * succeed. An order of 1/2 is an inverse Gaussian and needs no rejection. */
 #include "numeric/gamma.h"
-#include "priors/gig.h"
+#include "priors/gig/gig.h"
 #include "priors/invgauss.h"
 
 /* Past this square of the curvature, rounding in the drop would pass 1e-13. */

@@ -1,13 +1,13 @@
 /* Approximate Polya-Gamma draws in bulk for one large h and one z: a polynomial
  * in a normal draw, through exact quantiles. It is used only if it fits. */
-#include "priors/pg.h"
+#include "priors/pg/pg.h"
 
 /* The polynomial covers normal scores up to this size, beyond which lies a
  * probability of 1e-15. */
 #define REACH 8.0
 
 /* The error allowed, in standard deviations: ten times closer than the sampler
- * of pg_draw_large.c. */
+ * of draw_large.c. */
 #define CURVE_ACCURACY 5e-11
 
 bool pg_curve_build(const invertible_law *which, pg_curve *curve) {

@@ -1,5 +1,5 @@
 /* The GIG in the coordinate of gig.h, over the whole range of doubles. */
-#include "priors/gig.h"
+#include "priors/gig/gig.h"
 
 gig_shape gig_shape_of(double lambda, double chi, double psi) {
   /* Under t, `near` multiplies e^t and `far` multiplies e^-t. */

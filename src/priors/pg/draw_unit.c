@@ -1,10 +1,10 @@
 /* Exact draws from PG(1, z), the law of logistic regression.
  *
- * This is the sampler of pg_draw_tangent.c with its set-up done in advance, and
+ * This is the sampler of draw_tangent.c with its set-up done in advance, and
  * its test in single precision wherever that is decisive. At least 84% of the
  * proposals are accepted. Here R = 1 - 3 q + 5 q^3 - ..., q = exp(-1 / x). */
-#include "priors/pg.h"
-#include "priors/pg_rejection.h"
+#include "priors/pg/pg.h"
+#include "priors/pg/rejection.h"
 
 /* The proposal's drift exceeds z only below this. */
 #define TANGENT_REACH 3.2

@@ -4,7 +4,7 @@
  * (Devroye 1986, Non-Uniform Random Variate Generation, section IX.1). */
 #include "numeric/lanes.h"
 #include "numeric/strips.h"
-#include "priors/truncnorm.h"
+#include "priors/truncnorm/truncnorm.h"
 
 /* Rounding can cross a bound, and a huge sd can overflow. */
 SIMD_INLINE double kept_inside(double x, double a, double b) {

@@ -2,7 +2,7 @@
  * integrand is positive and peaks at 1, so no order or argument of the Bessel
  * function that they stand for can overflow. */
 #include "numeric/legendre.h"
-#include "priors/gig.h"
+#include "priors/gig/gig.h"
 
 /* A drop that leaves nothing of the integrand in double precision. */
 #define FULL_DROP 38.0

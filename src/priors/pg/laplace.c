@@ -1,6 +1,6 @@
 /* The Laplace transform (cosh(z / 2) / cosh(u / 2))^h, with u^2 = z^2 + 2 t.
  * The ratio's logarithm keeps its digits for small t, since h multiplies it. */
-#include "priors/pg.h"
+#include "priors/pg/pg.h"
 
 /* cosh(z / 2 + gap) / cosh(z / 2) - 1, given expm1(gap) and tanh(z / 2). */
 SIMD_INLINE double cosh_excess(double grown, double slope) {

@@ -4,7 +4,7 @@
  *
  * Its density is (1 + e^-z)^h g(x) R(x). Here g is the density of the time at
  * which Brownian motion with drift z first reaches h / 2, an inverse Gaussian,
- * and the factor R, which is free of z, falls from 1 to 0 (pg_series.h).
+ * and the factor R, which is free of z, falls from 1 to 0 (series.h).
  *
  * Everything declared here takes finite h > 0 and finite z >= 0. */
 #ifndef MCMCLAB_PRIORS_PG_H

@@ -7,8 +7,8 @@
  * cancellation. In t that line is a parabola, as in Weideman and Trefethen
  * (2007, Math. Comp. 76:1341). */
 #include "numeric/mills.h"
-#include "priors/pg.h"
-#include "priors/pg_cumulants.h"
+#include "priors/pg/cumulants.h"
+#include "priors/pg/pg.h"
 
 enum { NODES = 20 };
 

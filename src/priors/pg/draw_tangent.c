@@ -5,9 +5,9 @@
  * inverse Gaussian. With the tangent near the mean, four proposals in five or
  * more are accepted, whatever h and z. The alternating series settles nearly
  * all of them (Devroye 1986, section IV.5), and the density the rest. */
-#include "priors/pg.h"
-#include "priors/pg_rejection.h"
-#include "priors/pg_series.h"
+#include "priors/pg/pg.h"
+#include "priors/pg/rejection.h"
+#include "priors/pg/series.h"
 
 /* A tangent is computed to this relative accuracy, then raised by the margin.
  */

@@ -2,8 +2,8 @@
  * block at once; the points at which it cancels are redone one by one. */
 #include "numeric/mills.h"
 #include "numeric/tails.h"
-#include "priors/pg.h"
-#include "priors/pg_series.h"
+#include "priors/pg/pg.h"
+#include "priors/pg/series.h"
 
 /* A sum is kept if it is at least 1 / MOST_CANCELLATION of its terms' size. */
 #define MOST_CANCELLATION 400

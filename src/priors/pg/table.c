@@ -1,6 +1,6 @@
 /* The Polya-Gamma log density in bulk, where its series cancels: polynomials in
  * log x through values from pg_at(), in pieces one standard deviation wide. */
-#include "priors/pg.h"
+#include "priors/pg/pg.h"
 
 void pg_table_build(const double *theta, double centre, double spread,
                     pg_table *table) {
