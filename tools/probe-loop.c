@@ -1,7 +1,7 @@
 /* Half of configure's probe: a loop that another file calls. */
 #include "numeric/simd.h"
 
-SIMD_LOOPS void probe_loop(int n, double *x) {
+SIMD_LOOPS(void, probe_loop, (int n, double *x), (n, x)) {
   FOR_LANES (i, n) {
     x[i] = erfc(log1p(x[i]));
   }

@@ -94,7 +94,7 @@ static void run_rows(dirichlet_job *job, void (*run)(void *, chunk)) {
                             .scratch_bytes = 2 * values * sizeof(double)});
 }
 
-SIMD_LOOPS static void exp_keeping_na(int n, double *x) {
+static SIMD_LOOPS(void, exp_keeping_na, (int n, double *x), (n, x)) {
   FOR_LANES (i, n) {
     const double value = exp_or_zero(x[i]);
     x[i] = isnan(x[i]) ? x[i] : value;

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Brings values past the range of doubles to its edge; true if there were any.
  */
-SIMD_LOOPS static bool saturate(int count, double *x) {
+static SIMD_LOOPS(bool, saturate, (int count, double *x), (count, x)) {
   uint64_t carried =
       0; /* Only an exponent of all ones carries into the sign. */
   FOR_LANES_REDUCE(i, count, | : carried) {
@@ -144,7 +144,7 @@ static SEXP sobol_points(SEXP dimension, SEXP n, SEXP skip, SEXP scramble,
   return result;
 }
 
-SIMD_LOOPS static bool in_cube(int count, const double *u) {
+static SIMD_LOOPS(bool, in_cube, (int count, const double *u), (count, u)) {
   int64_t inside = 0;
   FOR_LANES_REDUCE(i, count, + : inside) {
     inside += (u[i] >= 0) & (u[i] <= 1);

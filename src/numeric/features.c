@@ -11,8 +11,10 @@ SIMD_INLINE double shape_at(const feature_shape *shape, double score) {
 }
 
 /* Fills `values` from row `start` on, and returns their sum of squares. */
-SIMD_LOOPS static double evaluate(feature_factor first, feature_factor second,
-                                  int start, int n, double *restrict values) {
+static SIMD_LOOPS(double, evaluate,
+                  (feature_factor first, feature_factor second, int start,
+                   int n, double *restrict values),
+                  (first, second, start, n, values)) {
   const feature_shape shape = *first.shape;
   const double *scores = first.scores + start;
   FOR_LANES (i, n) {
@@ -40,9 +42,10 @@ SIMD_INLINE double sum_of(const double *values, int n) {
   return sum;
 }
 
-SIMD_LOOPS double feature_batch_sums(feature_factor first,
-                                     feature_factor second, int rows,
-                                     int batches, double *sums) {
+SIMD_LOOPS(double, feature_batch_sums,
+           (feature_factor first, feature_factor second, int rows, int batches,
+            double *sums),
+           (first, second, rows, batches, sums)) {
   double values[BLOCK], squares = 0, sum = 0;
   int batch = 0;
   int64_t batch_end = rows / batches;

@@ -53,8 +53,10 @@ static double draw_one(rng *generator, double d) {
 }
 
 /* Draws at each shape, raised by one where it is below one. */
-SIMD_LOOPS static void draw_raised(rng *generator, int n, const double *shape,
-                                   bool shared, double *out) {
+static SIMD_LOOPS(void, draw_raised,
+                  (rng * generator, int n, const double *shape, bool shared,
+                   double *out),
+                  (generator, n, shape, shared, out)) {
   double w[BLOCK], u[BLOCK], doubt[BLOCK];
   rng_normals(generator, n, w);
   rng_uniforms(generator, n, u);
@@ -85,9 +87,10 @@ SIMD_LOOPS static void draw_raised(rng *generator, int n, const double *shape,
 
 /* Sets log U^(1/a) where the shape a is below one and 0 elsewhere, or returns
  * false if no shape is. */
-SIMD_LOOPS static bool draw_log_factors(rng *generator, int n,
-                                        const double *shape, bool shared,
-                                        double *out) {
+static SIMD_LOOPS(bool, draw_log_factors,
+                  (rng * generator, int n, const double *shape, bool shared,
+                   double *out),
+                  (generator, n, shape, shared, out)) {
   if (!any_below(shared ? 1 : n, shape, 1))
     return false;
   rng_exponentials(generator, n, out);
@@ -104,8 +107,8 @@ SIMD_LOOPS static bool draw_log_factors(rng *generator, int n,
   return true;
 }
 
-SIMD_LOOPS static void half_squared_normals(rng *generator, int n,
-                                            double *out) {
+static SIMD_LOOPS(void, half_squared_normals,
+                  (rng * generator, int n, double *out), (generator, n, out)) {
   rng_normals(generator, n, out);
   FOR_LANES (i, n) {
     out[i] *= 0.5 * out[i];
@@ -126,14 +129,17 @@ static bool draw_parts(rng *generator, int n, const double *shape, bool shared,
   return draw_log_factors(generator, n, shape, shared, log_factor);
 }
 
-SIMD_LOOPS static void apply_factors(int n, const double *log_factor,
-                                     double *out) {
+static SIMD_LOOPS(void, apply_factors,
+                  (int n, const double *log_factor, double *out),
+                  (n, log_factor, out)) {
   FOR_LANES (i, n) {
     out[i] *= exp_or_zero(log_factor[i]);
   }
 }
 
-SIMD_LOOPS static void take_logs(int n, const double *log_factor, double *out) {
+static SIMD_LOOPS(void, take_logs,
+                  (int n, const double *log_factor, double *out),
+                  (n, log_factor, out)) {
   FOR_LANES (i, n) {
     out[i] = log(out[i]);
   }

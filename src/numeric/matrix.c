@@ -77,8 +77,8 @@ SIMD_INLINE void times_point(square_matrix m, const double *x, double *y) {
   }
 }
 
-SIMD_LOOPS void matrix_times_block(square_matrix m, int n, const double *x,
-                                   double *y) {
+SIMD_LOOPS(void, matrix_times_block,
+           (square_matrix m, int n, const double *x, double *y), (m, n, x, y)) {
   if (n == 1 && m.order > 2 * (ptrdiff_t)TILE_ROWS) {
     times_point(m, x, y);
     return;

@@ -4,7 +4,8 @@
 
 /* Every lane takes the central piece. The 15% in the tails are packed together,
  * so that only they pay for a logarithm and a root. */
-SIMD_LOOPS void normal_quantiles(int n, const double *p, double *z) {
+SIMD_LOOPS(void, normal_quantiles, (int n, const double *p, double *z),
+           (n, p, z)) {
   int lane[BLOCK];
   double beyond[BLOCK], tail_p[BLOCK], r[BLOCK], size[BLOCK];
   FOR_LANES (i, n) {

@@ -21,7 +21,8 @@ static void seed_lanes(rng *r) {
 
 /* Advances the eight streams `rounds` times. A local copy of the state stays in
  * registers. */
-SIMD_LOOPS static void lane_words(rng *r, int rounds, uint64_t *out) {
+static SIMD_LOOPS(void, lane_words, (rng * r, int rounds, uint64_t *out),
+                  (r, rounds, out)) {
   uint64_t s[4][RNG_LANES];
   memcpy(s, r->lanes, sizeof s);
   for (int round = 0; round < rounds; round++, out += RNG_LANES) {
@@ -44,7 +45,8 @@ void rng_words(rng *r, int n, uint64_t *out) {
     out[i] = rng_word(r);
 }
 
-SIMD_LOOPS static void uniform_block(rng *r, int n, double *out) {
+static SIMD_LOOPS(void, uniform_block, (rng * r, int n, double *out),
+                  (r, n, out)) {
   uint64_t words[BLOCK];
   rng_words(r, n, words);
   FOR_LANES (i, n) {

@@ -27,17 +27,52 @@ enum { BLOCK = 256 };
 #define FOR_LANES_REDUCE(i, n, ...) for (int i = 0; i < (n); i++)
 #endif
 
-/* Marks the definition (not the prototype) of a function that is compiled for
- * AVX-512, AVX2 and the baseline. The loader picks one. */
-#ifdef MCMCLAB_CLONES
-#define SIMD_LOOPS                                                             \
-  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define SIMD_LOOPS
-#endif
-
 /* A helper that takes on the instruction set of the loop that calls it. */
 #define SIMD_INLINE static inline __attribute__((always_inline))
+
+/* Begins the definition of a function that is compiled for each instruction
+ * set, of which a call takes the best that the processor has:
+ *
+ *   static SIMD_LOOPS(void, halve, (int n, double *x), (n, x)) { ... }
+ *
+ * The target_clones attribute would do this, but only on glibc. `__extension__`
+ * allows a void function to return a call. */
+#define SIMD_LOOPS(type, name, parameters, arguments)                          \
+  type name parameters;                                                        \
+  SIMD_INLINE type name##_body parameters;                                     \
+  SIMD_DISPATCH(type, name, parameters, arguments)                             \
+  SIMD_INLINE type name##_body parameters
+
+#ifdef MCMCLAB_CLONES
+typedef enum { SIMD_BASELINE, SIMD_AVX2, SIMD_AVX512 } simd_level;
+
+/* Set once, when the library loads. */
+extern simd_level simd_chosen;
+
+#define AVX2_FEATURES "avx2,fma,bmi,bmi2"
+#define AVX512_FEATURES AVX2_FEATURES ",avx512f,avx512dq,avx512vl,avx512bw"
+#define SIMD_COPY(features, type, copy, parameters, call)                      \
+  __extension__ static __attribute__((features)) type copy parameters {        \
+    return call;                                                               \
+  }
+#define SIMD_DISPATCH(type, name, parameters, arguments)                       \
+  SIMD_COPY(target(AVX512_FEATURES), type, name##_avx512, parameters,          \
+            name##_body arguments)                                             \
+  SIMD_COPY(target(AVX2_FEATURES), type, name##_avx2, parameters,              \
+            name##_body arguments)                                             \
+  SIMD_COPY(noinline, type, name##_baseline, parameters,                       \
+            name##_body arguments)                                             \
+  __extension__ type name parameters {                                         \
+    return simd_chosen == SIMD_AVX512 ? name##_avx512 arguments                \
+           : simd_chosen == SIMD_AVX2 ? name##_avx2 arguments                  \
+                                      : name##_baseline arguments;             \
+  }
+#else
+#define SIMD_DISPATCH(type, name, parameters, arguments)                       \
+  __extension__ type name parameters {                                         \
+    return name##_body arguments;                                              \
+  }
+#endif
 
 /* Calls an inline `body(n, ...)` so that a block of one gets its own copy of
  * the code, with the lane loops compiled away. */

@@ -65,8 +65,10 @@ SIMD_INLINE double fraction(uint32_t digits) {
   return (int32_t)(digits ^ UINT32_C(0x80000000)) * 0x1p-32 + 0.5;
 }
 
-SIMD_LOOPS void sobol_block(const sobol_sequence *sequence, uint32_t first,
-                            int n, double *u, ptrdiff_t stride) {
+SIMD_LOOPS(void, sobol_block,
+           (const sobol_sequence *sequence, uint32_t first, int n, double *u,
+            ptrdiff_t stride),
+           (sequence, first, n, u, stride)) {
   /* Each point differs from the one before by a single direction number. */
   uint8_t flipped[BLOCK];
   for (int i = 1; i < n; i++)

@@ -157,9 +157,10 @@ SIMD_INLINE int fill_between(int n, bool varies, rng *generator,
   return unsuited;
 }
 
-SIMD_LOOPS int normals_between(int n, rng *generator, const double *low,
-                               const double *high, bool shared, double *z,
-                               int *unsuited) {
+SIMD_LOOPS(int, normals_between,
+           (int n, rng *generator, const double *low, const double *high,
+            bool shared, double *z, int *unsuited),
+           (n, generator, low, high, shared, z, unsuited)) {
   if (shared && !strips_suit(*low, *high, SHARED_REACH)) {
     FOR_LANES (i, n) {
       unsuited[i] = i;

@@ -12,8 +12,9 @@ SIMD_INLINE double deviation(double x, double mean) {
   return is_usable(x) ? x - mean : 0;
 }
 
-SIMD_LOOPS void summarise_sample(int n, const double *x,
-                                 double summary[SUMMARY_SIZE]) {
+SIMD_LOOPS(void, summarise_sample,
+           (int n, const double *x, double summary[SUMMARY_SIZE]),
+           (n, x, summary)) {
   double count = 0, sum = 0, logs = 0, zeros = 0;
   FOR_LANES_REDUCE(i, n, + : count, sum, logs, zeros) {
     const double value = deviation(x[i], 0);

@@ -9,8 +9,10 @@ SIMD_INLINE double restore_complement(double log_rounded, double p) {
   return log_rounded + ((1 - rounded) - p) / rounded;
 }
 
-SIMD_LOOPS void write_tails(int n, const double *factor, const double *exponent,
-                            const double *side, tail_scale scale, double *out) {
+SIMD_LOOPS(void, write_tails,
+           (int n, const double *factor, const double *exponent,
+            const double *side, tail_scale scale, double *out),
+           (n, factor, exponent, side, scale, out)) {
   static const double zeros[BLOCK];
   const double wanted = scale.lower ? -1 : 1;
   const double *tail = factor;
@@ -37,8 +39,10 @@ SIMD_LOOPS void write_tails(int n, const double *factor, const double *exponent,
   }
 }
 
-SIMD_LOOPS void read_tails(int n, const double *p, tail_scale scale,
-                           double *lower, double *upper) {
+SIMD_LOOPS(void, read_tails,
+           (int n, const double *p, tail_scale scale, double *lower,
+            double *upper),
+           (n, p, scale, lower, upper)) {
   double *same = scale.lower ? lower : upper;
   double *other = scale.lower ? upper : lower;
   if (scale.log) {
@@ -54,8 +58,10 @@ SIMD_LOOPS void read_tails(int n, const double *p, tail_scale scale,
   }
 }
 
-SIMD_LOOPS void read_log_tails(int n, const double *p, tail_scale scale,
-                               double *log_lower, double *log_upper) {
+SIMD_LOOPS(void, read_log_tails,
+           (int n, const double *p, tail_scale scale, double *log_lower,
+            double *log_upper),
+           (n, p, scale, log_lower, log_upper)) {
   double *same = scale.lower ? log_lower : log_upper;
   double *other = scale.lower ? log_upper : log_lower;
   if (!scale.log) {

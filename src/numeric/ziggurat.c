@@ -94,11 +94,13 @@ SIMD_INLINE void fill(rng *r, curve shape, int n, double *out) {
     out[i] = draw(r, shape, words[i], out[i]);
 }
 
-SIMD_LOOPS static void normal_block(rng *r, int n, double *out) {
+static SIMD_LOOPS(void, normal_block, (rng * r, int n, double *out),
+                  (r, n, out)) {
   fill(r, NORMAL, n, out);
 }
 
-SIMD_LOOPS static void exponential_block(rng *r, int n, double *out) {
+static SIMD_LOOPS(void, exponential_block, (rng * r, int n, double *out),
+                  (r, n, out)) {
   fill(r, EXPONENTIAL, n, out);
 }
 

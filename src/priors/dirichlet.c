@@ -49,7 +49,8 @@ SIMD_INLINE void log_normalisers(int n, int size, const double *alpha,
   }
 }
 
-SIMD_LOOPS double dirichlet_log_normaliser(int size, const double *alpha) {
+SIMD_LOOPS(double, dirichlet_log_normaliser, (int size, const double *alpha),
+           (size, alpha)) {
   double total, log_normaliser;
   checked_totals(1, size, alpha, &total);
   log_normalisers(1, size, alpha, &total, &log_normaliser);
@@ -157,10 +158,10 @@ SIMD_INLINE void shared_log_densities(int n, int size, const double *x,
   log_densities(n, size, x, alpha, true, total, out);
 }
 
-SIMD_LOOPS void dirichlet_log_density(int n, int size, const double *x,
-                                      const double *alpha,
-                                      double log_normaliser, double *out,
-                                      double *gradient) {
+SIMD_LOOPS(void, dirichlet_log_density,
+           (int n, int size, const double *x, const double *alpha,
+            double log_normaliser, double *out, double *gradient),
+           (n, size, x, alpha, log_normaliser, out, gradient)) {
   WITH_LANES(shared_log_densities, n, size, x, alpha, log_normaliser, out);
   for (int j = 0; gradient && j < size; j++, x += n, gradient += n) {
     const double power = alpha[j] > 0 ? alpha[j] - 1 : 0;
@@ -172,8 +173,9 @@ SIMD_LOOPS void dirichlet_log_density(int n, int size, const double *x,
   }
 }
 
-SIMD_LOOPS bool dirichlet_log_density_each(int n, int size, const double *x,
-                                           const double *alpha, double *out) {
+SIMD_LOOPS(bool, dirichlet_log_density_each,
+           (int n, int size, const double *x, const double *alpha, double *out),
+           (n, size, x, alpha, out)) {
   double total[BLOCK];
   checked_totals(n, size, alpha, total);
   log_normalisers(n, size, alpha, total, out);

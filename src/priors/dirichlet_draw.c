@@ -152,9 +152,10 @@ SIMD_INLINE bool draw_points(int n, int size, rng *generator,
   return invalid == 0;
 }
 
-SIMD_LOOPS bool dirichlet_draw(int n, int size, rng *generator,
-                               const double *alpha, bool shared, bool log_scale,
-                               double *out) {
+SIMD_LOOPS(bool, dirichlet_draw,
+           (int n, int size, rng *generator, const double *alpha, bool shared,
+            bool log_scale, double *out),
+           (n, size, generator, alpha, shared, log_scale, out)) {
   return WITH_LANES(draw_points, n, size, generator, alpha, shared, log_scale,
                     out);
 }

@@ -5,17 +5,20 @@
 
 #define LOG_PEAK (-0.451582705289454864726) /* log(2 / pi) */
 
-SIMD_LOOPS static void log_density(int n, const double *x,
-                                   const law_parameters *par, double *out,
-                                   double *slope) {
+static SIMD_LOOPS(void, log_density,
+                  (int n, const double *x, const law_parameters *par,
+                   double *out, double *slope),
+                  (n, x, par, out, slope)) {
   double nu[BLOCK];
   fill_lanes(n, 1, nu);
   half_t_log_falloff(n, x, nu, par->value[0], out, slope);
   add_log_parameter(n, par, 0, LOG_PEAK, -1, out);
 }
 
-SIMD_LOOPS static void cdf(int n, const double *x, const law_parameters *par,
-                           tail_scale scale, double *out) {
+static SIMD_LOOPS(void, cdf,
+                  (int n, const double *x, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, x, par, scale, out)) {
   const double *sigma = par->value[0];
   double tail[BLOCK], side[BLOCK];
   assume_lanes(n);
@@ -49,9 +52,10 @@ SIMD_INLINE double point_with_tails(double lower, double upper, double sigma) {
   return lower == upper ? sigma : x;
 }
 
-SIMD_LOOPS static void quantile(int n, const double *p,
-                                const law_parameters *par, tail_scale scale,
-                                double *out) {
+static SIMD_LOOPS(void, quantile,
+                  (int n, const double *p, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, p, par, scale, out)) {
   const double *sigma = par->value[0];
   double lower[BLOCK], upper[BLOCK];
   read_tails(n, p, scale, lower, upper);
@@ -65,8 +69,10 @@ SIMD_LOOPS static void quantile(int n, const double *p,
             exp(log(sigma[i]) + (scale.lower ? 1 : -1) * (p[i] - LOG_PEAK));
 }
 
-SIMD_LOOPS static void draw(int n, rng *generator, const law_parameters *par,
-                            double *out) {
+static SIMD_LOOPS(void, draw,
+                  (int n, rng *generator, const law_parameters *par,
+                   double *out),
+                  (n, generator, par, out)) {
   const double *sigma = par->value[0];
   rng_uniforms(generator, n, out);
   FOR_LANES (i, n) {

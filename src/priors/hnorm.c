@@ -6,8 +6,9 @@
 
 #define LOG_PEAK (-0.225791352644727432363) /* log sqrt(2 / pi) */
 
-SIMD_LOOPS void half_support(int n, const law_parameters *par, double *lower,
-                             double *upper) {
+SIMD_LOOPS(void, half_support,
+           (int n, const law_parameters *par, double *lower, double *upper),
+           (n, par, lower, upper)) {
   const double *sigma = par->value[0];
   FOR_LANES (i, n) {
     lower[i] = half_lower_end(sigma[i]);
@@ -15,9 +16,10 @@ SIMD_LOOPS void half_support(int n, const law_parameters *par, double *lower,
   }
 }
 
-SIMD_LOOPS static void log_density(int n, const double *x,
-                                   const law_parameters *par, double *out,
-                                   double *slope) {
+static SIMD_LOOPS(void, log_density,
+                  (int n, const double *x, const law_parameters *par,
+                   double *out, double *slope),
+                  (n, x, par, out, slope)) {
   const double *sigma = par->value[0];
   FOR_LANES (i, n) {
     const double t = x[i] / sigma[i];
@@ -31,8 +33,10 @@ SIMD_LOOPS static void log_density(int n, const double *x,
   }
 }
 
-SIMD_LOOPS static void cdf(int n, const double *x, const law_parameters *par,
-                           tail_scale scale, double *out) {
+static SIMD_LOOPS(void, cdf,
+                  (int n, const double *x, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, x, par, scale, out)) {
   const double *sigma = par->value[0];
   double factor[BLOCK], exponent[BLOCK], side[BLOCK];
   assume_lanes(n);
@@ -61,9 +65,10 @@ static double remote_quantile(double log_tail, tail_scale scale, double sigma) {
   return sigma * t;
 }
 
-SIMD_LOOPS static void quantile(int n, const double *p,
-                                const law_parameters *par, tail_scale scale,
-                                double *out) {
+static SIMD_LOOPS(void, quantile,
+                  (int n, const double *p, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, p, par, scale, out)) {
   const double *sigma = par->value[0];
   double lower[BLOCK], upper[BLOCK];
   read_tails(n, p, scale, lower, upper);
@@ -83,8 +88,10 @@ SIMD_LOOPS static void quantile(int n, const double *p,
         out[i] = remote_quantile(p[i], scale, sigma[i]);
 }
 
-SIMD_LOOPS static void draw(int n, rng *generator, const law_parameters *par,
-                            double *out) {
+static SIMD_LOOPS(void, draw,
+                  (int n, rng *generator, const law_parameters *par,
+                   double *out),
+                  (n, generator, par, out)) {
   const double *sigma = par->value[0];
   rng_normals(generator, n, out);
   FOR_LANES (i, n) {

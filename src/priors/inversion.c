@@ -173,9 +173,10 @@ void quantile_table_build(const invertible_law *which, quantile_table *table) {
 }
 
 /* Leaves NaN where the table has no answer. */
-SIMD_LOOPS static void look_up_quantiles(const quantile_table *table, int n,
-                                         const double *p, tail_scale scale,
-                                         double *out) {
+static SIMD_LOOPS(void, look_up_quantiles,
+                  (const quantile_table *table, int n, const double *p,
+                   tail_scale scale, double *out),
+                  (table, n, p, scale, out)) {
   double position[BLOCK], anchor[BLOCK];
   const double side = scale.lower ? 1 : -1;
   if (scale.log) {
@@ -228,8 +229,10 @@ void tail_table_build(const invertible_law *which, tail_table *table) {
 }
 
 /* Gives log odds, or NaN where the table has no answer. */
-SIMD_LOOPS static void look_up_odds(const tail_table *table, int n,
-                                    const double *x, double *odds) {
+static SIMD_LOOPS(void, look_up_odds,
+                  (const tail_table *table, int n, const double *x,
+                   double *odds),
+                  (table, n, x, odds)) {
   int piece[BLOCK];
   for (int i = 0; i < n; i++) {
     int k = 0;
@@ -249,9 +252,10 @@ SIMD_LOOPS static void look_up_odds(const tail_table *table, int n,
   }
 }
 
-SIMD_LOOPS void tabulated_tails(const invertible_law *which,
-                                const tail_table *table, int n, const double *x,
-                                tail_scale scale, double *out) {
+SIMD_LOOPS(void, tabulated_tails,
+           (const invertible_law *which, const tail_table *table, int n,
+            const double *x, tail_scale scale, double *out),
+           (which, table, n, x, scale, out)) {
   double odds[BLOCK], factor[BLOCK], exponent[BLOCK], side[BLOCK];
   look_up_odds(table, n, x, odds);
   for (int i = 0; i < n; i++)

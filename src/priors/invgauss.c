@@ -26,8 +26,10 @@ SIMD_INLINE void find_support(int n, const law_parameters *par, double *lower,
   }
 }
 
-SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
-                               double *upper) {
+static SIMD_LOOPS(void, support,
+                  (int n, const law_parameters *par, double *lower,
+                   double *upper),
+                  (n, par, lower, upper)) {
   WITH_LANES(find_support, n, par, lower, upper);
 }
 
@@ -45,9 +47,10 @@ SIMD_INLINE standard_point standardise(double x, double mean, double shape) {
   return s;
 }
 
-SIMD_LOOPS static void log_density(int n, const double *x,
-                                   const law_parameters *par, double *out,
-                                   double *slope) {
+static SIMD_LOOPS(void, log_density,
+                  (int n, const double *x, const law_parameters *par,
+                   double *out, double *slope),
+                  (n, x, par, out, slope)) {
   const double *mean = par->value[0], *shape = par->value[1];
   FOR_LANES (i, n) {
     const double u = standardise(x[i], mean[i], shape[i]).u;
@@ -90,8 +93,10 @@ SIMD_INLINE tail_ratio tail_at(standard_point s) {
   return tail;
 }
 
-SIMD_LOOPS static void cdf(int n, const double *x, const law_parameters *par,
-                           tail_scale scale, double *out) {
+static SIMD_LOOPS(void, cdf,
+                  (int n, const double *x, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, x, par, scale, out)) {
   const double *mean = par->value[0], *shape = par->value[1];
   double factor[BLOCK], exponent[BLOCK], side[BLOCK];
   assume_lanes(n);
@@ -127,9 +132,10 @@ SIMD_INLINE double outer_bound(double mean, double shape, double log_lower,
 enum { MOST_STEPS = 50 };
 
 /* Halley's method in log x, where both log tails are concave. */
-SIMD_LOOPS static void quantile(int n, const double *p,
-                                const law_parameters *par, tail_scale scale,
-                                double *out) {
+static SIMD_LOOPS(void, quantile,
+                  (int n, const double *p, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, p, par, scale, out)) {
   const double *mean = par->value[0], *shape = par->value[1];
   double log_lower[BLOCK], log_upper[BLOCK], moving[BLOCK];
   double packed[BLOCK];
@@ -191,8 +197,10 @@ SIMD_INLINE void draw_lanes(int n, rng *generator, const law_parameters *par,
   }
 }
 
-SIMD_LOOPS static void draw(int n, rng *generator, const law_parameters *par,
-                            double *out) {
+static SIMD_LOOPS(void, draw,
+                  (int n, rng *generator, const law_parameters *par,
+                   double *out),
+                  (n, generator, par, out)) {
   WITH_LANES(draw_lanes, n, generator, par, out);
 }
 

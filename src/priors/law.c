@@ -53,8 +53,10 @@ law_parameters pack_parameters(const law_parameters *par, int count,
   return packed;
 }
 
-SIMD_LOOPS void add_log_parameter(int n, const law_parameters *par, int k,
-                                  double offset, double weight, double *out) {
+SIMD_LOOPS(void, add_log_parameter,
+           (int n, const law_parameters *par, int k, double offset,
+            double weight, double *out),
+           (n, par, k, offset, weight, out)) {
   const double *value = par->value[k];
   if (par->shared) {
     const double term = offset + weight * log(value[0]);
@@ -227,9 +229,11 @@ SIMD_INLINE void mark_ordinary(int n, law_request request, const double *x,
                       certain(request.scale), x[i], lower[i], upper[i]);
 }
 
-SIMD_LOOPS static bool run_mixed(int n, const law *which, law_request request,
-                                 const double *x, law_block *block, double *out,
-                                 double *slope) {
+static SIMD_LOOPS(bool, run_mixed,
+                  (int n, const law *which, law_request request,
+                   const double *x, law_block *block, double *out,
+                   double *slope),
+                  (n, which, request, x, block, out, slope)) {
   double *lower = block->lower, *upper = block->upper, ordinary[BLOCK];
   if (block->par.shared) {
     fill_lanes(n, lower[0], lower);
@@ -274,8 +278,10 @@ SIMD_INLINE bool run_block(int n, const law_call *call, law_request request,
   return true;
 }
 
-SIMD_LOOPS bool law_log_density(const law_call *call, int n, const double *x,
-                                double *out, double *slope) {
+SIMD_LOOPS(bool, law_log_density,
+           (const law_call *call, int n, const double *x, double *out,
+            double *slope),
+           (call, n, x, out, slope)) {
   const law_request request = {.operation = LAW_DENSITY};
   return WITH_LANES(run_block, n, call, request, x, out, slope);
 }
@@ -287,33 +293,40 @@ SIMD_INLINE void exponentiate(int n, double *out) {
   }
 }
 
-SIMD_LOOPS bool law_density(const law_call *call, int n, const double *x,
-                            double *out) {
+SIMD_LOOPS(bool, law_density,
+           (const law_call *call, int n, const double *x, double *out),
+           (call, n, x, out)) {
   const bool clean = law_log_density(call, n, x, out, NULL);
   WITH_LANES(exponentiate, n, out);
   return clean;
 }
 
-SIMD_LOOPS bool law_cdf(const law_call *call, int n, const double *x,
-                        tail_scale scale, double *out) {
+SIMD_LOOPS(bool, law_cdf,
+           (const law_call *call, int n, const double *x, tail_scale scale,
+            double *out),
+           (call, n, x, scale, out)) {
   const law_request request = {.operation = LAW_CDF, .scale = scale};
   return WITH_LANES(run_block, n, call, request, x, out, NULL);
 }
 
-SIMD_LOOPS bool law_quantile(const law_call *call, int n, const double *p,
-                             tail_scale scale, double *out) {
+SIMD_LOOPS(bool, law_quantile,
+           (const law_call *call, int n, const double *p, tail_scale scale,
+            double *out),
+           (call, n, p, scale, out)) {
   const law_request request = {.operation = LAW_QUANTILE, .scale = scale};
   return WITH_LANES(run_block, n, call, request, p, out, NULL);
 }
 
-SIMD_LOOPS bool law_laplace(const law_call *call, int n, const double *t,
-                            double *out) {
+SIMD_LOOPS(bool, law_laplace,
+           (const law_call *call, int n, const double *t, double *out),
+           (call, n, t, out)) {
   const law_request request = {.operation = LAW_LAPLACE};
   return run_block(n, call, request, t, out, NULL);
 }
 
-SIMD_LOOPS bool law_draw(const law_call *call, int n, rng *generator,
-                         double *out) {
+SIMD_LOOPS(bool, law_draw,
+           (const law_call *call, int n, rng *generator, double *out),
+           (call, n, generator, out)) {
   static const double no_points[BLOCK];
   const law_request request = {.operation = LAW_DRAW, .generator = generator};
   if (n > 1 || call->state)

@@ -28,9 +28,10 @@ SIMD_INLINE void log_odds(int n, const node *self, double sign, const double *x,
   }
 }
 
-SIMD_LOOPS static void directional_weight(int n, const node *self, int k,
-                                          const double *x, double *log_density,
-                                          double *gradient) {
+static SIMD_LOOPS(void, directional_weight,
+                  (int n, const node *self, int k, const double *x,
+                   double *log_density, double *gradient),
+                  (n, self, k, x, log_density, gradient)) {
   const double sign = k == 0 ? 1 : -1;
   const double log_normaliser = log(*self->parameters[NORMALISER].values);
   double t[BLOCK], rest[BLOCK];

@@ -12,8 +12,9 @@ void fix_log_gamma(log_gamma_law *fixed, double shape, double log_factorial,
     fix_law(&fixed->gamma, &law_gig, self, goal);
 }
 
-SIMD_LOOPS void log_gamma_quantiles(const log_gamma_law *fixed, int n,
-                                    const double *u, double *y) {
+SIMD_LOOPS(void, log_gamma_quantiles,
+           (const log_gamma_law *fixed, int n, const double *u, double *y),
+           (fixed, n, u, y)) {
   fixed_quantiles(&fixed->gamma, n, u, y);
   FOR_LANES (i, n) {
     /* Below e^-40 the CDF is x^shape / shape! to the last bit. */
@@ -34,10 +35,10 @@ static bool set_up(node *self, const purpose *goal) {
   return true;
 }
 
-SIMD_LOOPS static void log_gamma_log_density(int n, const node *self,
-                                             const double *y,
-                                             double *log_density,
-                                             double *gradient, double *work) {
+static SIMD_LOOPS(void, log_gamma_log_density,
+                  (int n, const node *self, const double *y,
+                   double *log_density, double *gradient, double *work),
+                  (n, self, y, log_density, gradient, work)) {
   (void)work;
   const log_gamma_law *fixed = self->state;
   const double shape = fixed->shape;

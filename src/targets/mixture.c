@@ -61,14 +61,17 @@ SIMD_INLINE void finish(int n, ptrdiff_t d, running_sum sum,
 
 /* Functions of their own, so that their arrays are off the stack while the
  * components recurse. */
-SIMD_LOOPS static void add_term(int n, ptrdiff_t d, const running_sum *sum,
-                                const double *term,
-                                const double *term_gradient) {
+static SIMD_LOOPS(void, add_term,
+                  (int n, ptrdiff_t d, const running_sum *sum,
+                   const double *term, const double *term_gradient),
+                  (n, d, sum, term, term_gradient)) {
   WITH_LANES(accumulate, n, d, *sum, term, term_gradient);
 }
 
-SIMD_LOOPS static void finish_sum(int n, ptrdiff_t d, const running_sum *sum,
-                                  double *log_density) {
+static SIMD_LOOPS(void, finish_sum,
+                  (int n, ptrdiff_t d, const running_sum *sum,
+                   double *log_density),
+                  (n, d, sum, log_density)) {
   WITH_LANES(finish, n, d, *sum, log_density);
 }
 

@@ -75,8 +75,9 @@ SIMD_INLINE void evaluate(int n, const node *root, const double *x,
   }
 }
 
-SIMD_LOOPS void target_log_density(int n, const node *root, const double *x,
-                                   double *log_density, double *gradient,
-                                   double *work) {
+SIMD_LOOPS(void, target_log_density,
+           (int n, const node *root, const double *x, double *log_density,
+            double *gradient, double *work),
+           (n, root, x, log_density, gradient, work)) {
   WITH_LANES(evaluate, n, root, x, log_density, gradient, work);
 }

@@ -29,9 +29,10 @@ SIMD_INLINE void evaluate(int n, ptrdiff_t d, const double *x,
     }
 }
 
-SIMD_LOOPS static void normal_log_density(int n, const node *self,
-                                          const double *x, double *log_density,
-                                          double *gradient, double *work) {
+static SIMD_LOOPS(void, normal_log_density,
+                  (int n, const node *self, const double *x,
+                   double *log_density, double *gradient, double *work),
+                  (n, self, x, log_density, gradient, work)) {
   (void)work;
   WITH_LANES(evaluate, n, self->dimension, x, log_density, gradient);
 }

@@ -52,7 +52,7 @@ SIMD_INLINE void column_maxima(int n, int size, const double *x, double *peak) {
     }
 }
 
-SIMD_LOOPS static void softmax(int n, int size, double *x) {
+static SIMD_LOOPS(void, softmax, (int n, int size, double *x), (n, size, x)) {
   double peak[BLOCK], total[BLOCK] = {0};
   column_maxima(n, size, x, peak);
   for (ptrdiff_t j = 0; j < size; j++)
@@ -123,9 +123,10 @@ static bool set_up_log_ratio(node *self, const purpose *goal) {
 
 /* With t = y - mode, less its largest entry, and p = alpha / total, the log
  * density falls from the mode by total * log(sum(p e^t)) - sum(alpha t). */
-SIMD_LOOPS static void evaluate_log_ratio(int n, const node *self,
-                                          const double *y, double *log_density,
-                                          double *gradient, double *t) {
+static SIMD_LOOPS(void, evaluate_log_ratio,
+                  (int n, const node *self, const double *y,
+                   double *log_density, double *gradient, double *t),
+                  (n, self, y, log_density, gradient, t)) {
   const log_ratios *r = self->state;
   const simplex *s = r->dirichlet;
   const ptrdiff_t last = s->size - 1;

@@ -22,17 +22,21 @@ SIMD_INLINE void subtract_constant(int n, double c, double *log_density) {
  * inverse() and pullback(), each compiled for every instruction set, and for
  * blocks and single points. */
 #define DEFINE_TRANSFORM(name)                                                 \
-  SIMD_LOOPS static void name##_forward(int n, const node *self,               \
-                                        const double *x, double *y) {          \
+  static SIMD_LOOPS(void, name##_forward,                                      \
+                    (int n, const node *self, const double *x, double *y),     \
+                    (n, self, x, y)) {                                         \
     WITH_LANES(forward, n, self, x, y);                                        \
   }                                                                            \
-  SIMD_LOOPS static void name##_inverse(                                       \
-      int n, const node *self, const passage *p, double *log_density) {        \
+  static SIMD_LOOPS(                                                           \
+      void, name##_inverse,                                                    \
+      (int n, const node *self, const passage *p, double *log_density),        \
+      (n, self, p, log_density)) {                                             \
     WITH_LANES(inverse, n, self, *p, log_density);                             \
   }                                                                            \
-  SIMD_LOOPS static void name##_pullback(int n, const node *self,              \
-                                         const passage *p, const double *v,    \
-                                         double *gradient) {                   \
+  static SIMD_LOOPS(void, name##_pullback,                                     \
+                    (int n, const node *self, const passage *p,                \
+                     const double *v, double *gradient),                       \
+                    (n, self, p, v, gradient)) {                               \
     WITH_LANES(pullback, n, self, *p, v, gradient);                            \
   }                                                                            \
   static const bijection name##_map = {name##_forward, name##_inverse,         \

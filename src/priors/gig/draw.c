@@ -168,7 +168,8 @@ SIMD_INLINE double draw_plain(rng *generator, gig_core core, double square,
   }
 }
 
-SIMD_LOOPS double gig_draw_one(rng *generator, const double *theta) {
+SIMD_LOOPS(double, gig_draw_one, (rng * generator, const double *theta),
+           (generator, theta)) {
   const double lambda = theta[0], chi = theta[1], psi = theta[2];
   const double square = lambda * lambda + chi * psi;
   const bool usual = chi > 0 && psi > 0 && square < INFINITY;
@@ -199,8 +200,10 @@ SIMD_INLINE double fresh_trial(double lambda, double chi, double psi, double u,
 }
 
 /* One trial for each lane. Lanes that are rejected or not plain get NaN. */
-SIMD_LOOPS static void try_lanes(int n, rng *generator,
-                                 const law_parameters *par, double *out) {
+static SIMD_LOOPS(void, try_lanes,
+                  (int n, rng *generator, const law_parameters *par,
+                   double *out),
+                  (n, generator, par, out)) {
   const double *lambda = par->value[0], *chi = par->value[1],
                *psi = par->value[2];
   double u[BLOCK], e[BLOCK], allowance[BLOCK];
@@ -235,8 +238,9 @@ SIMD_LOOPS static void try_lanes(int n, rng *generator,
 
 /* With one hat, any accepted trial serves any lane. So this makes a few more
  * trials than it needs, and seldom takes a second round. */
-SIMD_LOOPS static void draw_shared(int n, rng *generator, gig_core core,
-                                   double *out) {
+static SIMD_LOOPS(void, draw_shared,
+                  (int n, rng *generator, gig_core core, double *out),
+                  (n, generator, core, out)) {
   const hat h = hat_of(core);
   const bool narrow = core.order + 2 * core.bend > sqrt(NARROW);
   for (int done = 0; done < n;) {

@@ -55,8 +55,10 @@ SIMD_INLINE void support_lanes(int n, const law_parameters *par, double *lower,
   }
 }
 
-SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
-                               double *upper) {
+static SIMD_LOOPS(void, support,
+                  (int n, const law_parameters *par, double *lower,
+                   double *upper),
+                  (n, par, lower, upper)) {
   WITH_LANES(support_lanes, n, par, lower, upper);
 }
 
@@ -96,8 +98,9 @@ SIMD_INLINE bool log_density_lanes(int n, const double *x, const gig_law *gig,
 }
 
 /* Returns false if it left a NaN for log_density_at(). */
-SIMD_LOOPS static bool shared_log_density(int n, const double *x,
-                                          const gig_law *gig, double *out) {
+static SIMD_LOOPS(bool, shared_log_density,
+                  (int n, const double *x, const gig_law *gig, double *out),
+                  (n, x, gig, out)) {
   const bool mirrored = gig->shape.core.sign < 0;
   if (gig_width(gig->shape.core) < 0.2)
     return mirrored ? log_density_lanes(n, x, gig, true, true, out)
@@ -106,8 +109,10 @@ SIMD_LOOPS static bool shared_log_density(int n, const double *x,
                   : log_density_lanes(n, x, gig, false, false, out);
 }
 
-SIMD_LOOPS static void slopes(int n, const double *x, const law_parameters *par,
-                              double *slope) {
+static SIMD_LOOPS(void, slopes,
+                  (int n, const double *x, const law_parameters *par,
+                   double *slope),
+                  (n, x, par, slope)) {
   const double *lambda = par->value[0], *chi = par->value[1],
                *psi = par->value[2];
   FOR_LANES (i, n) {

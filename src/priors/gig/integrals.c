@@ -36,7 +36,7 @@ static double panel_width(panel p) {
   return lesser(lesser(smooth, 1 / rate), exp_reach(p.rising, FULL_DROP + 12));
 }
 
-SIMD_LOOPS static double panel_mass(panel p, double width) {
+static SIMD_LOOPS(double, panel_mass, (panel p, double width), (p, width)) {
   double sum = 0;
   FOR_LANES_REDUCE(i, LEGENDRE_NODES, + : sum) {
     sum += LEGENDRE_WEIGHT[i] * exp(-panel_drop(p, width * LEGENDRE_NODE[i]));
@@ -124,8 +124,9 @@ SIMD_INLINE double fill_heights(const gig_core *core, grid nodes, bool careful,
   return sum;
 }
 
-SIMD_LOOPS static double grid_heights(gig_core core, grid nodes,
-                                      double *height) {
+static SIMD_LOOPS(double, grid_heights,
+                  (gig_core core, grid nodes, double *height),
+                  (core, nodes, height)) {
   return gig_width(core) < 0.25 ? fill_heights(&core, nodes, true, height)
                                 : fill_heights(&core, nodes, false, height);
 }

@@ -61,8 +61,9 @@ static double finish_step(rng *generator, const gig_steps *steps, double u) {
   }
 }
 
-SIMD_LOOPS void gig_draw_steps(int n, rng *generator, const gig_steps *steps,
-                               double *out) {
+SIMD_LOOPS(void, gig_draw_steps,
+           (int n, rng *generator, const gig_steps *steps, double *out),
+           (n, generator, steps, out)) {
   double u[BLOCK];
   int unsure[BLOCK], count = 0;
   rng_uniforms(generator, n, u);

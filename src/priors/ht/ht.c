@@ -3,8 +3,10 @@
 #include "numeric/lanes.h"
 #include "priors/half.h"
 
-SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
-                               double *upper) {
+static SIMD_LOOPS(void, support,
+                  (int n, const law_parameters *par, double *lower,
+                   double *upper),
+                  (n, par, lower, upper)) {
   const double *nu = par->value[0], *sigma = par->value[1];
   FOR_LANES (i, n) {
     const double end = half_lower_end(sigma[i]);
@@ -33,8 +35,8 @@ SIMD_INLINE double log_peak(double nu) {
   return log(steps * sqrt(z * (1 / (2 * HALF_PI)))) + series;
 }
 
-SIMD_LOOPS void half_t_log_peaks(int n, const law_parameters *par,
-                                 double *out) {
+SIMD_LOOPS(void, half_t_log_peaks,
+           (int n, const law_parameters *par, double *out), (n, par, out)) {
   const double *nu = par->value[0];
   if (par->shared) {
     fill_lanes(n, log_peak(nu[0]), out);
@@ -45,9 +47,10 @@ SIMD_LOOPS void half_t_log_peaks(int n, const law_parameters *par,
   }
 }
 
-SIMD_LOOPS void half_t_log_falloff(int n, const double *x, const double *nu,
-                                   const double *sigma, double *out,
-                                   double *slope) {
+SIMD_LOOPS(void, half_t_log_falloff,
+           (int n, const double *x, const double *nu, const double *sigma,
+            double *out, double *slope),
+           (n, x, nu, sigma, out, slope)) {
   double odds[BLOCK]; /* t^2 / nu */
   int64_t overflows = 0;
   FOR_LANES_REDUCE(i, n, + : overflows) {
@@ -71,9 +74,10 @@ SIMD_LOOPS void half_t_log_falloff(int n, const double *x, const double *nu,
   }
 }
 
-SIMD_LOOPS static void log_density(int n, const double *x,
-                                   const law_parameters *par, double *out,
-                                   double *slope) {
+static SIMD_LOOPS(void, log_density,
+                  (int n, const double *x, const law_parameters *par,
+                   double *out, double *slope),
+                  (n, x, par, out, slope)) {
   double peaks[BLOCK];
   half_t_log_peaks(n, par, peaks);
   half_t_log_falloff(n, x, par->value[0], par->value[1], out, slope);
@@ -108,8 +112,10 @@ SIMD_INLINE void draw_lanes(int n, rng *generator, const law_parameters *par,
                  DBL_MAX);
 }
 
-SIMD_LOOPS static void draw(int n, rng *generator, const law_parameters *par,
-                            double *out) {
+static SIMD_LOOPS(void, draw,
+                  (int n, rng *generator, const law_parameters *par,
+                   double *out),
+                  (n, generator, par, out)) {
   WITH_LANES(draw_lanes, n, generator, par, out);
 }
 

@@ -149,8 +149,10 @@ typedef struct {
   double density, slope, tail;
 } node_sums;
 
-SIMD_LOOPS static node_sums sum_nodes(const crossing *at, double x, double h,
-                                      double t, double spacing) {
+static SIMD_LOOPS(node_sums, sum_nodes,
+                  (const crossing *at, double x, double h, double t,
+                   double spacing),
+                  (at, x, h, t, spacing)) {
   const crossing c = *at;
   const double v = sqrt(c.v_squared);
   double shift_re[NODES], shift_im[NODES], re[NODES], im[NODES];

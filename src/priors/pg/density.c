@@ -108,8 +108,10 @@ SIMD_INLINE void log_densities(int n, const double *x, const double *h,
   }
 }
 
-SIMD_LOOPS void pg_log_densities(int n, const double *x, const double *h,
-                                 const double *z, double *out, double *slope) {
+SIMD_LOOPS(void, pg_log_densities,
+           (int n, const double *x, const double *h, const double *z,
+            double *out, double *slope),
+           (n, x, h, z, out, slope)) {
   WITH_LANES(log_densities, n, x, h, z, out, slope);
 }
 
@@ -201,7 +203,9 @@ SIMD_INLINE void tails(int n, const double *x, const double *h, const double *z,
   write_tails(n, factor, exponent, side, scale, out);
 }
 
-SIMD_LOOPS void pg_tails(int n, const double *x, const double *h,
-                         const double *z, tail_scale scale, double *out) {
+SIMD_LOOPS(void, pg_tails,
+           (int n, const double *x, const double *h, const double *z,
+            tail_scale scale, double *out),
+           (n, x, h, z, scale, out)) {
   WITH_LANES(tails, n, x, h, z, scale, out);
 }

@@ -25,8 +25,9 @@ bool pg_curve_build(const invertible_law *which, pg_curve *curve) {
   return error < CURVE_ACCURACY * which->centre * which->spread;
 }
 
-SIMD_LOOPS void pg_draw_curve(int n, rng *generator, const pg_curve *curve,
-                              double *out) {
+SIMD_LOOPS(void, pg_draw_curve,
+           (int n, rng *generator, const pg_curve *curve, double *out),
+           (n, generator, curve, out)) {
   const pg_curve local = *curve; /* Cannot alias `out`. */
   rng_normals(generator, n, out);
   FOR_LANES (i, n) {

@@ -68,8 +68,10 @@ SIMD_INLINE void draw(int n, rng *generator, const double *h, const double *z,
   }
 }
 
-SIMD_LOOPS void pg_draw_large(int n, rng *generator, const double *h,
-                              const double *z, bool shared, double *out) {
+SIMD_LOOPS(void, pg_draw_large,
+           (int n, rng *generator, const double *h, const double *z,
+            bool shared, double *out),
+           (n, generator, h, z, shared, out)) {
   if (n == 1)
     draw(1, generator, h, z, true, out);
   else if (shared)

@@ -109,8 +109,10 @@ SIMD_INLINE void propose_from(int n, const envelopes *e, bool shared,
   judge(n, x, e->h, level, lead);
 }
 
-SIMD_LOOPS static void propose(int n, const int *index, const void *context,
-                               rng *generator, double *x, double *lead) {
+static SIMD_LOOPS(void, propose,
+                  (int n, const int *index, const void *context, rng *generator,
+                   double *x, double *lead),
+                  (n, index, context, generator, x, lead)) {
   const envelopes *e = context;
   envelopes picked;
   double h[BLOCK];
@@ -133,8 +135,10 @@ SIMD_LOOPS static void propose(int n, const int *index, const void *context,
   }
 }
 
-SIMD_LOOPS void pg_draw_tangent(int n, rng *generator, const double *h,
-                                const double *z, bool shared, double *out) {
+SIMD_LOOPS(void, pg_draw_tangent,
+           (int n, rng *generator, const double *h, const double *z,
+            bool shared, double *out),
+           (n, generator, h, z, shared, out)) {
   envelopes e;
   e.shared = shared || n == 1;
   e.h = h;

@@ -84,15 +84,18 @@ SIMD_INLINE void propose_at(int n, const double *z, rng *generator, double *x,
                 spare[i] * exp(log_envelope(x[i], fall[i]));
 }
 
-SIMD_LOOPS static void propose(int n, const int *index, const void *context,
-                               rng *generator, double *x, double *lead) {
+static SIMD_LOOPS(void, propose,
+                  (int n, const int *index, const void *context, rng *generator,
+                   double *x, double *lead),
+                  (n, index, context, generator, x, lead)) {
   double picked[BLOCK];
   if (index)
     gather_lanes(n, index, context, picked);
   WITH_LANES(propose_at, n, index ? picked : context, generator, x, lead);
 }
 
-SIMD_LOOPS void pg_draw_unit(int n, rng *generator, const double *z,
-                             double *out) {
+SIMD_LOOPS(void, pg_draw_unit,
+           (int n, rng *generator, const double *z, double *out),
+           (n, generator, z, out)) {
   pg_accept_all(n, propose, z, generator, out);
 }

@@ -26,8 +26,10 @@ static double log_cosh_growth(double t, double z) {
                        : log1p(cosh_excess(expm1(gap), tanh(z / 2)));
 }
 
-SIMD_LOOPS void pg_laplace(int n, const double *t, const double *h,
-                           const double *z, bool shared, double *out) {
+SIMD_LOOPS(void, pg_laplace,
+           (int n, const double *t, const double *h, const double *z,
+            bool shared, double *out),
+           (n, t, h, z, shared, out)) {
   double slope[BLOCK], gap[BLOCK], unusual[BLOCK];
   if (shared) {
     fill_lanes(n, tanh(0.5 * z[0]), slope);

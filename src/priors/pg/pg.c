@@ -13,8 +13,10 @@ SIMD_INLINE bool is_large(double h, double z) {
   return (h > EXACT_H ? h : 0) * pg_decay(z, h) > EXACT_LOAD;
 }
 
-SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
-                               double *upper) {
+static SIMD_LOOPS(void, support,
+                  (int n, const law_parameters *par, double *lower,
+                   double *upper),
+                  (n, par, lower, upper)) {
   const double *h = par->value[0], *z = par->value[1];
   FOR_LANES (i, n) {
     const double size = fabs(z[i]);
@@ -176,8 +178,10 @@ SIMD_INLINE void draw_mixed(int n, rng *generator, const double *h,
   draw_flagged(TANGENT, n, exact, generator, h, z, out);
 }
 
-SIMD_LOOPS static void draw(int n, rng *generator, const law_parameters *par,
-                            double *out) {
+static SIMD_LOOPS(void, draw,
+                  (int n, rng *generator, const law_parameters *par,
+                   double *out),
+                  (n, generator, par, out)) {
   if (par->state) {
     pg_draw_curve(n, generator, par->state, out);
     return;

@@ -24,9 +24,10 @@ void pg_table_build(const double *theta, double centre, double spread,
   }
 }
 
-SIMD_LOOPS void pg_table_log_densities(const pg_table *table, int n,
-                                       const double *x, double h, double z,
-                                       double *out, double *slope) {
+SIMD_LOOPS(void, pg_table_log_densities,
+           (const pg_table *table, int n, const double *x, double h, double z,
+            double *out, double *slope),
+           (table, n, x, h, z, out, slope)) {
   double position[BLOCK];
   FOR_LANES (i, n) {
     position[i] = log(x[i] / table->centre) * table->rate + 0.5 * PG_PIECES;

@@ -127,8 +127,9 @@ SIMD_INLINE void draw(int n, rng *generator, const law_parameters *par,
   reject_varying(count, lanes, generator, par, out);
 }
 
-SIMD_LOOPS void truncnorm_draw(int n, rng *generator, const law_parameters *par,
-                               double *out) {
+SIMD_LOOPS(void, truncnorm_draw,
+           (int n, rng *generator, const law_parameters *par, double *out),
+           (n, generator, par, out)) {
   assume_lanes(n);
   WITH_LANES(draw, n, generator, par, out);
 }

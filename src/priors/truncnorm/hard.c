@@ -11,8 +11,9 @@
 /* The integrals of exp(-s (tilt + s / 2)) over 0 <= s <= width. In terms of
  * Mills' ratio R and the fall E of the log density, that is the sum of
  * R(tilt) - R(tilt + width) and (1 - exp(-E)) R(tilt + width). */
-SIMD_LOOPS static void tilted_masses(int n, const double *tilt,
-                                     const double *width, double *out) {
+static SIMD_LOOPS(void, tilted_masses,
+                  (int n, const double *tilt, const double *width, double *out),
+                  (n, tilt, width, out)) {
   if (!any_below(n, width, REACH)) {
     FOR_LANES (i, n) {
       out[i] = mills_ratio(tilt[i]);
@@ -30,8 +31,10 @@ SIMD_LOOPS static void tilted_masses(int n, const double *tilt,
   }
 }
 
-SIMD_LOOPS static void side_masses(int n, const law_parameters *par,
-                                   double *left, double *right) {
+static SIMD_LOOPS(void, side_masses,
+                  (int n, const law_parameters *par, double *left,
+                   double *right),
+                  (n, par, left, right)) {
   const int sets = par->shared ? 1 : n;
   double tilt[BLOCK], shorter[BLOCK], longer[BLOCK], lean[BLOCK];
   assume_lanes(n);
@@ -63,9 +66,10 @@ SIMD_LOOPS static void side_masses(int n, const law_parameters *par,
   }
 }
 
-SIMD_LOOPS void truncnorm_hard_log_density(int n, const double *x,
-                                           const law_parameters *par,
-                                           tail_scale scale, double *out) {
+SIMD_LOOPS(void, truncnorm_hard_log_density,
+           (int n, const double *x, const law_parameters *par, tail_scale scale,
+            double *out),
+           (n, x, par, scale, out)) {
   (void)scale;
   double left[BLOCK], right[BLOCK];
   side_masses(n, par, left, right);
@@ -82,9 +86,10 @@ SIMD_LOOPS void truncnorm_hard_log_density(int n, const double *x,
 
 /* A point splits the mass into the part beyond it and the part that holds the
  * mode. The smaller is the one to write. */
-SIMD_LOOPS void truncnorm_hard_cdf(int n, const double *x,
-                                   const law_parameters *par, tail_scale scale,
-                                   double *out) {
+SIMD_LOOPS(void, truncnorm_hard_cdf,
+           (int n, const double *x, const law_parameters *par, tail_scale scale,
+            double *out),
+           (n, x, par, scale, out)) {
   double left[BLOCK], right[BLOCK], tilt[BLOCK], travelled[BLOCK];
   double tilt_there[BLOCK], remaining[BLOCK], side[BLOCK], exponent[BLOCK];
   double inner[BLOCK], factor[BLOCK];
@@ -124,9 +129,10 @@ enum { MOST_STEPS = 8 };
 /* The distances from `origin`, outwards (way = 1) or inwards (-1), over which
  * the normal hazard adds up to `goal`. The integral is close to a quadratic,
  * which starts Halley's method within 12%. */
-SIMD_LOOPS static void solve_hazard(int n, const double *origin,
-                                    const double *way, const double *goal,
-                                    double *distance) {
+static SIMD_LOOPS(void, solve_hazard,
+                  (int n, const double *origin, const double *way,
+                   const double *goal, double *distance),
+                  (n, origin, way, goal, distance)) {
   FOR_LANES (i, n) {
     const double hazard = normal_hazard(origin[i]), linear = goal[i] / hazard;
     const double rise = 1 - 0.3 / (1 + origin[i]);
@@ -152,9 +158,10 @@ SIMD_LOOPS static void solve_hazard(int n, const double *origin,
   }
 }
 
-SIMD_LOOPS void truncnorm_hard_quantile(int n, const double *p,
-                                        const law_parameters *par,
-                                        tail_scale scale, double *out) {
+SIMD_LOOPS(void, truncnorm_hard_quantile,
+           (int n, const double *p, const law_parameters *par, tail_scale scale,
+            double *out),
+           (n, p, par, scale, out)) {
   double lower[BLOCK], upper[BLOCK], log_lower[BLOCK], log_upper[BLOCK];
   double left[BLOCK], right[BLOCK], side[BLOCK];
   double origin[BLOCK], way[BLOCK], goal[BLOCK];

@@ -27,8 +27,10 @@ SIMD_INLINE void find_support(int n, const law_parameters *par, double *lower,
   }
 }
 
-SIMD_LOOPS static void support(int n, const law_parameters *par, double *lower,
-                               double *upper) {
+static SIMD_LOOPS(void, support,
+                  (int n, const law_parameters *par, double *lower,
+                   double *upper),
+                  (n, par, lower, upper)) {
   WITH_LANES(find_support, n, par, lower, upper);
 }
 
@@ -85,8 +87,10 @@ SIMD_INLINE bool fill_window(int n, const law_parameters *par, double reach,
   return true;
 }
 
-SIMD_LOOPS static bool open_block(int n, const law_parameters *par,
-                                  double reach, normal_window *w) {
+static SIMD_LOOPS(bool, open_block,
+                  (int n, const law_parameters *par, double reach,
+                   normal_window *w),
+                  (n, par, reach, w)) {
   if (!par->shared)
     return fill_window(n, par, reach, w);
   if (!fill_window(1, par, reach, w))
@@ -154,9 +158,10 @@ SIMD_INLINE void fresh_log_density(int n, const double *x,
                   out);
 }
 
-SIMD_LOOPS static void log_density(int n, const double *x,
-                                   const law_parameters *par, double *out,
-                                   double *slope) {
+static SIMD_LOOPS(void, log_density,
+                  (int n, const double *x, const law_parameters *par,
+                   double *out, double *slope),
+                  (n, x, par, out, slope)) {
   assume_lanes(n);
   if (par->state) {
     const double log_peak = *(const double *)par->state;
@@ -206,14 +211,17 @@ SIMD_INLINE void find_tails(int n, const double *x, const law_parameters *par,
   redo_hard_lanes(n, hard, truncnorm_hard_cdf, x, par, scale, out);
 }
 
-SIMD_LOOPS static void cdf(int n, const double *x, const law_parameters *par,
-                           tail_scale scale, double *out) {
+static SIMD_LOOPS(void, cdf,
+                  (int n, const double *x, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, x, par, scale, out)) {
   WITH_LANES(find_tails, n, x, par, scale, out);
 }
 
-SIMD_LOOPS static void quantile(int n, const double *p,
-                                const law_parameters *par, tail_scale scale,
-                                double *out) {
+static SIMD_LOOPS(void, quantile,
+                  (int n, const double *p, const law_parameters *par,
+                   tail_scale scale, double *out),
+                  (n, p, par, scale, out)) {
   const double *a = par->value[0], *b = par->value[1];
   const double *mean = par->value[2], *sd = par->value[3];
   double lower[BLOCK], upper[BLOCK], t[BLOCK], way[BLOCK], hard[BLOCK];
