@@ -31,12 +31,14 @@ reference:
   - title: Densities, tails, quantiles and draws
     contents:
       - dtruncnorm
+      - etruncnorm
       - dhnorm
       - dhcauchy
       - dht
       - dinvgauss
       - dgig
       - dpg
+      - pgdraw
       - ddirichlet
   - title: Checking samplers
     contents:

@@ -16,6 +16,8 @@
 #' @param mean Mean, which may be `Inf`.
 #' @param shape Shape. The variance is `mean^3 / shape`.
 #' @param dispersion The reciprocal of the shape, used if `shape` is `NULL`.
+#' @param maxit,tol,trace Ignored. They steer the search of 'statmod', whereas
+#'   this one always runs to full precision.
 #' @inheritParams dtruncnorm
 #' @inherit dtruncnorm return
 #' @family distribution functions
@@ -47,7 +49,8 @@ pinvgauss <- function(q, mean = 1, shape = NULL, dispersion = 1,
 #' @rdname dinvgauss
 #' @export
 qinvgauss <- function(p, mean = 1, shape = NULL, dispersion = 1,
-                      lower.tail = TRUE, log.p = FALSE) {
+                      lower.tail = TRUE, log.p = FALSE,
+                      maxit = 200L, tol = 1e-14, trace = FALSE) {
   .Call(
     C_law_quantile, "invgauss", p, lower.tail, log.p,
     mean, shape, dispersion, NULL

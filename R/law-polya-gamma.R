@@ -92,3 +92,20 @@ rpg <- function(num = 1, h = 1, z = 0) {
 laplace_pg <- function(t, h = 1, z = 0) {
   .Call(C_law_laplace, "pg", t, h, z, NULL, NULL)
 }
+
+#' Polya-Gamma draws, with the arguments of the 'pgdraw' package
+#'
+#' `pgdraw(b, c)` is `rpg(length(c), b, c)`. Unlike in 'pgdraw', `b` may be 0 or
+#' a fraction.
+#'
+#' @param b Shapes, zero or more: one, or one for each element of `c`.
+#' @param c Tilts.
+#' @return A numeric vector with a draw for each element of `c`.
+#' @inheritSection dpg Exactness of the draws
+#' @seealso [rpg()]
+#' @examples
+#' pgdraw(1, c(-2, 0, 2))
+#' @export
+pgdraw <- function(b, c) {
+  .Call(C_law_pgdraw, b, c)
+}

@@ -4,7 +4,8 @@
 #' normal distribution with mean `mean` and standard deviation `sd`, restricted
 #' to the interval from `a` to `b`. They keep their accuracy however far out or
 #' narrow the interval is. The leading arguments are those of the 'truncnorm'
-#' package.
+#' package. As there, and unlike base R, `rtruncnorm()` gives more than `n`
+#' draws if a parameter is longer: `rtruncnorm(1, mean = v)` has `length(v)`.
 #'
 #' Limits are values. `sd = 0`, `a = b` or an infinite `mean` gives a point mass
 #' at the point of the interval nearest to `mean`, and `sd = Inf` the uniform
@@ -30,6 +31,7 @@
 #'   number of draws. Missing values pass through. Invalid parameters give `NaN`
 #'   and a warning. [set.seed()] fixes the draws, whatever the number of
 #'   threads.
+#' @seealso [etruncnorm()] for the mean and variance.
 #' @references Chopin, N. (2011). Fast simulation of truncated Gaussian
 #'   distributions. *Statistics and Computing*, 21(2), 275-288.
 #' @family distribution functions
@@ -65,4 +67,26 @@ qtruncnorm <- function(p, a = -Inf, b = Inf, mean = 0, sd = 1,
 #' @export
 rtruncnorm <- function(n, a = -Inf, b = Inf, mean = 0, sd = 1) {
   .Call(C_law_draw, "truncnorm", n, a, b, mean, sd)
+}
+
+#' Mean and variance of the truncated normal distribution
+#'
+#' They have the arguments of the 'truncnorm' package, and the limits of
+#' [dtruncnorm()]. They stay accurate however far out or narrow the interval is.
+#'
+#' @inheritParams dtruncnorm
+#' @return A plain numeric vector as long as the longest argument. Missing
+#'   values pass through, and invalid parameters give `NaN` and a warning.
+#' @examples
+#' etruncnorm(a = c(0, 7, 40))
+#' vtruncnorm(1, 1 + 1e-6)
+#' @export
+etruncnorm <- function(a = -Inf, b = Inf, mean = 0, sd = 1) {
+  .Call(C_truncnorm_moment, FALSE, a, b, mean, sd)
+}
+
+#' @rdname etruncnorm
+#' @export
+vtruncnorm <- function(a = -Inf, b = Inf, mean = 0, sd = 1) {
+  .Call(C_truncnorm_moment, TRUE, a, b, mean, sd)
 }

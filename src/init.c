@@ -6,12 +6,12 @@
 
 extern const R_CallMethodDef density_routines[], dirichlet_routines[],
     sample_routines[], tree_routines[], law_routines[], sequential_routines[],
-    statistics_routines[], thread_routines[];
+    statistics_routines[], truncnorm_routines[], thread_routines[];
 
 static const R_CallMethodDef *const TABLES[] = {
     density_routines,    dirichlet_routines, sample_routines,
     tree_routines,       law_routines,       sequential_routines,
-    statistics_routines, thread_routines};
+    statistics_routines, truncnorm_routines, thread_routines};
 
 enum { TABLE_COUNT = sizeof TABLES / sizeof TABLES[0] };
 

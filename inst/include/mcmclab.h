@@ -12,6 +12,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* R's short macro names, such as length(), would break later C++ headers. */
+#if defined(__cplusplus) && !defined(R_NO_REMAP)
+#define R_NO_REMAP
+#endif
 #include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 
@@ -84,8 +88,8 @@ typedef struct {
   uint64_t state[63];
 } mcmclab_rng;
 
-/* Seeds from R's stream, so set.seed() fixes every draw. It calls GetRNGstate()
- * and PutRNGstate() itself: do not call it between your own two. */
+/* Seeds from R's stream, so set.seed() fixes every draw. It is safe both inside
+ * and outside a GetRNGstate() and PutRNGstate() of yours, or of Rcpp's. */
 static inline void mcmclab_seed(mcmclab_rng *rng) {
   rng->api = mcmclab_api_table();
   rng->api->seed(rng->state, NULL);

@@ -1,6 +1,7 @@
 /* The table behind inst/include/mcmclab.h. It calls the loops that R does. */
 #include <stdlib.h>
 
+#include <R_ext/Random.h>
 #include <mcmclab.h>
 
 #include "bridge/tree.h"
@@ -42,8 +43,37 @@ static double point_log_density(const void *target, const double *x,
   return value;
 }
 
+static SEXP saved_seed(void) {
+  return Rf_duplicate(Rf_eval(R_SeedsSymbol, R_GlobalEnv));
+}
+
+/* R's generator has a state in .Random.seed and a working copy. Between a
+ * client's GetRNGstate() and PutRNGstate(), as in any Rcpp function, the copy
+ * is the one that counts; elsewhere it may be stale. Nothing tells which holds,
+ * so each moves on by one key from where it stands, and neither is overwritten.
+ */
+static uint64_t seed_for_client(void) {
+  if (!R_existsVarInFrame(R_GlobalEnv, R_SeedsSymbol))
+    return seed_from_r();
+  SEXP saved = PROTECT(saved_seed());
+  PutRNGstate();
+  SEXP working = PROTECT(saved_seed());
+  const bool in_step = R_compute_identical(saved, working, 0);
+  Rf_defineVar(R_SeedsSymbol, saved, R_GlobalEnv);
+  const uint64_t key = seed_from_r();
+  if (!in_step) {
+    SEXP moved = PROTECT(saved_seed());
+    Rf_defineVar(R_SeedsSymbol, working, R_GlobalEnv);
+    (void)seed_from_r();
+    Rf_defineVar(R_SeedsSymbol, moved, R_GlobalEnv);
+    UNPROTECT(1);
+  }
+  UNPROTECT(2);
+  return key;
+}
+
 static void seed(void *state, void *parent) {
-  const uint64_t key = parent ? rng_word(parent) : seed_from_r();
+  const uint64_t key = parent ? rng_word(parent) : seed_for_client();
   rng_seed(state, key, parent ? rng_word(parent) : 0);
 }
 

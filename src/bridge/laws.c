@@ -166,7 +166,8 @@ static SEXP map_points(const law *which, law_operation operation,
   job.out = REAL(result);
   if (filled) {
     run_job(&job, count);
-    SHALLOW_DUPLICATE_ATTRIB(result, longest);
+    if (TYPEOF(longest) != S4SXP)
+      SHALLOW_DUPLICATE_ATTRIB(result, longest);
   }
   if (job.made_nan)
     Rf_warning("NaNs produced");
@@ -208,27 +209,57 @@ static SEXP laplace_entry(SEXP name, SEXP t, SEXP p1, SEXP p2, SEXP p3,
                     (SEXP[]){p1, p2, p3, p4});
 }
 
-static SEXP draw_entry(SEXP name, SEXP n, SEXP p1, SEXP p2, SEXP p3, SEXP p4) {
-  law_job job;
-  start_job(&job, as_law(name), LAW_DRAW);
-  const R_xlen_t count =
-      as_draw_count(n, job.call.law == &law_pg ? "num" : "n");
-  const bool filled = read_parameters(&job, (SEXP[]){p1, p2, p3, p4});
-
+SIMD_INLINE SEXP draws_of(law_job *job, R_xlen_t count, bool filled) {
   SEXP result = PROTECT(new_doubles(count));
-  job.out = REAL(result);
+  job->out = REAL(result);
   if (!filled) {
     for (R_xlen_t i = 0; i < count; i++)
-      job.out[i] = NA_REAL;
-    job.made_nan = count > 0;
+      job->out[i] = NA_REAL;
+    job->made_nan = count > 0;
   } else if (count > 0) {
-    job.key = seed_from_r();
-    run_job(&job, count);
+    job->key = seed_from_r();
+    run_job(job, count);
   }
-  if (job.made_nan)
+  if (job->made_nan)
     Rf_warning("NAs produced");
   UNPROTECT(1);
   return result;
+}
+
+static SEXP draw_entry(SEXP name, SEXP n, SEXP p1, SEXP p2, SEXP p3, SEXP p4) {
+  law_job job;
+  start_job(&job, as_law(name), LAW_DRAW);
+  R_xlen_t count = as_draw_count(n, job.call.law == &law_pg ? "num" : "n");
+  const bool filled = read_parameters(&job, (SEXP[]){p1, p2, p3, p4});
+  /* The truncnorm package drops no parameter, and programs rely on that. */
+  if (job.call.law == &law_truncnorm && count > 0)
+    count = longest_length(job.parameters, LAW_MAX_PARAMETERS, count);
+
+  return draws_of(&job, count, filled);
+}
+
+/* Refuses, as the pgdraw package does, shapes that are negative or that would
+ * have to be recycled. */
+static SEXP pgdraw_entry(SEXP b, SEXP c) {
+  law_job job;
+  start_job(&job, &law_pg, LAW_DRAW);
+  const recycled *shapes = job.parameters;
+  job.parameters[0] = as_recycled(b, "b");
+  job.parameters[1] = as_recycled(c, "c");
+  const R_xlen_t count = job.parameters[1].length;
+  if (shapes->length != 1 && shapes->length != count)
+    raise_error("argument",
+                "`b` must have length 1 or that of `c`, %.0f, not %.0f.",
+                (double)count, (double)shapes->length);
+  for (R_xlen_t i = 0; i < shapes->length; i++) {
+    double room;
+    const double shape = *recycled_block(shapes, i, 1, &room);
+    if (shape < 0)
+      raise_error("argument",
+                  "`b` must be numbers of at least 0, not %g at position %.0f.",
+                  shape, (double)i + 1);
+  }
+  return draws_of(&job, count, true);
 }
 
 /* The ends of the support, then four moments. */
@@ -252,4 +283,4 @@ static SEXP summary_entry(SEXP name, SEXP theta) {
 const R_CallMethodDef law_routines[] = {
     LAW_ROUTINE(density, 7), LAW_ROUTINE(cdf, 8),  LAW_ROUTINE(quantile, 8),
     LAW_ROUTINE(laplace, 6), LAW_ROUTINE(draw, 6), LAW_ROUTINE(summary, 2),
-    END_OF_ROUTINES};
+    LAW_ROUTINE(pgdraw, 2),  END_OF_ROUTINES};

@@ -1,5 +1,7 @@
 #include "bridge/recycle.h"
 
+#include "numeric/lanes.h"
+
 __attribute__((noreturn)) static void refuse(SEXP x, const char *name,
                                              const char *required) {
   SEXP got = PROTECT(call_package_function("describe", x));
@@ -7,10 +9,27 @@ __attribute__((noreturn)) static void refuse(SEXP x, const char *name,
               Rf_translateChar(Rf_asChar(got)));
 }
 
-const int *as_integers(SEXP x, const char *name) {
+/* A product of the Matrix package, copied to memory that outlives the call. */
+static recycled from_matrix_package(SEXP x, const char *name) {
+  SEXP plain = PROTECT(call_package_function("matrix_package_values", x));
+  if (TYPEOF(plain) != REALSXP)
+    refuse(x, name, "numeric");
+  const R_xlen_t length = XLENGTH(plain);
+  double *copy = (double *)R_alloc(length + 1, sizeof *copy);
+  for (R_xlen_t i = 0; i < length; i++)
+    copy[i] = REAL_RO(plain)[i];
+  UNPROTECT(1);
+  return (recycled){.doubles = copy, .length = length};
+}
+
+recycled other_recycled(SEXP x, const char *name) {
+  if (TYPEOF(x) == S4SXP)
+    return from_matrix_package(x, name);
   if (!Rf_isNumeric(x))
     refuse(x, name, "numeric");
-  return TYPEOF(x) == LGLSXP ? LOGICAL_RO(x) : INTEGER_RO(x);
+  return (recycled){.integers =
+                        TYPEOF(x) == LGLSXP ? LOGICAL_RO(x) : INTEGER_RO(x),
+                    .length = XLENGTH(x)};
 }
 
 bool as_switch(SEXP x, const char *name) {
@@ -40,6 +59,10 @@ const double *gathered_block(const recycled *x, R_xlen_t first, int n,
   R_xlen_t at = first < x->length ? first : first % x->length;
   if (x->doubles && at + n <= x->length)
     return x->doubles + at;
+  if (x->doubles && x->length == 1) {
+    fill_lanes(n, *x->doubles, room);
+    return room;
+  }
   for (int i = 0; i < n; i++) {
     if (x->doubles)
       room[i] = x->doubles[at];

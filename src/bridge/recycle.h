@@ -12,16 +12,22 @@ typedef struct {
 } recycled;
 
 /* Each raises an error that names the argument `name`. */
-const int *as_integers(SEXP x, const char *name);
+recycled other_recycled(SEXP x, const char *name); /* Not doubles. */
 bool as_switch(SEXP x, const char *name);
 /* The number of draws that the first argument of an r function asks for. */
 R_xlen_t as_draw_count(SEXP n, const char *name);
 
 /* The usual cases below are inline, since they count in a call on one value. */
 static inline recycled as_recycled(SEXP x, const char *name) {
-  const bool real = TYPEOF(x) == REALSXP;
-  const int *integers = real ? NULL : as_integers(x, name);
-  return (recycled){real ? REAL_RO(x) : NULL, integers, XLENGTH(x)};
+  return TYPEOF(x) == REALSXP ? (recycled){REAL_RO(x), NULL, XLENGTH(x)}
+                              : other_recycled(x, name);
+}
+
+static inline R_xlen_t longest_length(const recycled *x, int count,
+                                      R_xlen_t at_least) {
+  for (int k = 0; k < count; k++)
+    at_least = x[k].length > at_least ? x[k].length : at_least;
+  return at_least;
 }
 
 /* Elements first, ..., first + n - 1 of a vector that is not empty: in place if

@@ -45,6 +45,7 @@ good_call <- function(name) {
     ddirichlet = ,
     rdirichlet = ,
     prior_dirichlet = alist(alpha = 1:2),
+    pgdraw = alist(c = 1:2),
     hdr_levels = alist(n = 128),
     check_joint = alist(kernel = function(theta, data) -theta)
   )

@@ -79,19 +79,41 @@ test_that("the example samplers are right", {
   ))
 })
 
-test_that("the header is valid C++", {
-  withr::local_dir(withr::local_tempdir())
-  writeLines(
-    c(
-      "#include <mcmclab.h>",
-      "double f(mcmclab_rng *r) { return mcmclab_rpg(r, 1, 0); }"
-    ),
-    "client.cpp"
+test_that("seeding inside GetRNGstate() repeats no number of either stream", {
+  for (kind in c("Mersenne-Twister", "L'Ecuyer-CMRG")) {
+    run <- function() {
+      lapply(c(0, 1, 3, 6, 0), \(count) client("mixed_uniforms", 10, count))
+    }
+    u <- withr::with_seed(1, c(run(), runif(20)), .rng_kind = kind)
+    expect_identical(anyDuplicated(unlist(u)), 0L)
+    expect_identical(withr::with_seed(1, run(), .rng_kind = kind), u[1:5])
+  }
+})
+
+test_that("seeding obeys a .Random.seed that was put back", {
+  run <- function() c(client("filled_draws", 2, 3, list(1)), runif(1))
+  set.seed(1)
+  saved <- .Random.seed
+  first <- run()
+  assign(".Random.seed", saved, globalenv()) # nolint: object_name_linter.
+  expect_identical(run(), first)
+})
+
+test_that("an Rcpp client may include the header first, and use R's stream", {
+  skip_if_not_installed("Rcpp")
+  makevars <- withr::local_tempfile(lines = "CXXFLAGS = -O0")
+  withr::local_envvar(R_MAKEVARS_USER = makevars)
+  Rcpp::sourceCpp(
+    system.file("client", "probit.cpp", package = "mcmclab"),
+    env = environment()
   )
-  include <- system.file("include", package = "mcmclab")
-  withr::local_envvar(PKG_CPPFLAGS = paste0("-I", shQuote(include)))
-  status <- system2(
-    file.path(R.home("bin"), "R"), "CMD COMPILE client.cpp", FALSE
-  )
-  expect_identical(status, 0L)
+  set.seed(4)
+  x <- rnorm(8)
+  expect_passes(check_joint(
+    std_normal(1), function(beta) as.double(runif(8) < pnorm(beta * x)),
+    function(beta, y) probit_chain(beta, x, y, 2)[2]
+  ))
+  # Without data, the draws are R's normals themselves.
+  normals <- replicate(3, probit_chain(0, numeric(), numeric(), 2000))
+  expect_identical(anyDuplicated(c(normals)), 0L)
 })

@@ -130,6 +130,23 @@ SEXP dirichlet_draws(SEXP n, SEXP alpha, SEXP log_scale) {
   return result;
 }
 
+/* Columns of one uniform from mcmclab and `count` from R, in turn, all inside
+ * one GetRNGstate() and PutRNGstate(). */
+SEXP mixed_uniforms(SEXP rounds, SEXP count) {
+  const int rows = Rf_asInteger(count) + 1;
+  SEXP result = PROTECT(Rf_allocMatrix(REALSXP, rows, Rf_asInteger(rounds)));
+  GetRNGstate();
+  for (R_xlen_t i = 0; i < XLENGTH(result); i++) {
+    mcmclab_rng rng;
+    if (i % rows == 0)
+      mcmclab_seed(&rng);
+    REAL(result)[i] = i % rows == 0 ? mcmclab_runif(&rng) : unif_rand();
+  }
+  PutRNGstate();
+  UNPROTECT(1);
+  return result;
+}
+
 /* The peers' own C routines, one call a draw, as in single_draws(). */
 SEXP peer_draws(SEXP law, SEXP parameters) {
   typedef void (*any_function)(void);

@@ -1,7 +1,9 @@
 /* Moments of the truncated normal. Closed forms for the central ones cancel in
  * far and narrow intervals. Gauss-Legendre quadrature about the mean does not,
  * and is exact to rounding. */
+#include "numeric/lanes.h"
 #include "numeric/legendre.h"
+#include "numeric/mills.h"
 #include "priors/truncnorm/truncnorm.h"
 
 enum { PANELS = 3 };
@@ -50,4 +52,34 @@ void truncnorm_moments(const double *theta, double *out) {
   out[1] = uncut ? f.unit * f.unit : sd * sd;
   out[2] = left == right ? 0 : central[3] / central[0] / pow(variance, 1.5);
   out[3] = uncut ? 0 : central[4] / central[0] / (variance * variance) - 3;
+}
+
+/* The density is an ordinary double this far out, and negligible. */
+#define REACH 37.0
+
+SIMD_LOOPS void truncnorm_plain_moments(int n, const law_parameters *par,
+                                        bool variance, double *out) {
+  const double *a = par->value[0], *b = par->value[1], *mean = par->value[2],
+               *sd = par->value[3];
+  FOR_LANES (i, n) {
+    /* Mirrored, if need be, so that `near` is the end nearer to the mean. */
+    const double low = (a[i] - mean[i]) / sd[i],
+                 high = (b[i] - mean[i]) / sd[i];
+    const double side = -low > high ? -1 : 1, start = greater(low, -high);
+    const double near = copysign(size_at_most(start, REACH), start);
+    const double far = size_at_most(greater(high, -low), REACH);
+    const double height = INVERSE_ROOT_TWO_PI * exp(-0.5 * near * near);
+    const double fall = -height * expm1(-0.5 * (far - near) * (far + near));
+    const double tail = height * mills_ratio(fabs(near));
+    const double mass =
+        (near < 0 ? 1 - tail : tail) - (height - fall) * mills_ratio(far);
+    const double shift = fall / mass;
+    const double spread =
+        1 + (near * height - far * (height - fall)) / mass - shift * shift;
+    const double value =
+        variance ? sd[i] * spread * sd[i] : mean[i] + side * sd[i] * shift;
+    const bool plain = (start < 4) & (high - low > 0.5) & (sd[i] > 0) &
+                       (fabs(mean[i]) < 1e300) & (sd[i] < 1e300);
+    out[i] = plain ? value : NAN;
+  }
 }

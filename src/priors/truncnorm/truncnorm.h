@@ -60,5 +60,9 @@ hard_loop truncnorm_hard_log_density, truncnorm_hard_cdf,
 void truncnorm_draw(int n, rng *generator, const law_parameters *par,
                     double *out);
 void truncnorm_moments(const double *theta, double *out);
+/* Means or variances in closed form, at any parameters. NaN where those are
+ * invalid, or where the form would lose more than four digits. */
+void truncnorm_plain_moments(int n, const law_parameters *par, bool variance,
+                             double *out);
 
 #endif
