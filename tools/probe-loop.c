@@ -3,6 +3,6 @@
 
 SIMD_LOOPS(void, probe_loop, (int n, double *x), (n, x)) {
   FOR_LANES (i, n) {
-    x[i] = erfc(log1p(x[i]));
+    x[i] = exp(x[i]);
   }
 }

@@ -96,7 +96,7 @@ static void run_rows(dirichlet_job *job, void (*run)(void *, chunk)) {
 
 static SIMD_LOOPS(void, exp_keeping_na, (int n, double *x), (n, x)) {
   FOR_LANES (i, n) {
-    const double value = exp_or_zero(x[i]);
+    const double value = exp(x[i]);
     x[i] = isnan(x[i]) ? x[i] : value;
   }
 }

@@ -133,7 +133,7 @@ static SIMD_LOOPS(void, apply_factors,
                   (int n, const double *log_factor, double *out),
                   (n, log_factor, out)) {
   FOR_LANES (i, n) {
-    out[i] *= exp_or_zero(log_factor[i]);
+    out[i] *= exp(log_factor[i]);
   }
 }
 

@@ -2,7 +2,7 @@
  * the other copies of the loops or to repeat an older processor's results. */
 #include "numeric/simd.h"
 
-#ifdef MCMCLAB_CLONES
+#ifdef SIMD_COPY
 #include <stdlib.h>
 
 simd_level simd_chosen = SIMD_BASELINE;

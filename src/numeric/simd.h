@@ -8,13 +8,16 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "numeric/elementary.h"
+
 /* The most values that a loop takes at once: a few such arrays fit in L1. */
 enum { BLOCK = 256 };
 
 #define PRAGMA(text) _Pragma(#text)
 
 /* A loop whose iterations are independent. Its body must be free of calls,
- * other than SIMD_INLINE functions and the libm functions below, and should
+ * other than SIMD_INLINE functions, sqrt(), fabs(), copysign() and those of
+ * elementary.h, and should
  * choose with ?: between values already computed. FOR_LANES_REDUCE takes an
  * OpenMP reduction too, such as `+ : total`. Clang keeps to its own
  * vectoriser, since it warns of every such loop that it leaves scalar. */
@@ -26,9 +29,6 @@ enum { BLOCK = 256 };
 #define FOR_LANES(i, n) for (int i = 0; i < (n); i++)
 #define FOR_LANES_REDUCE(i, n, ...) for (int i = 0; i < (n); i++)
 #endif
-
-/* A helper that takes on the instruction set of the loop that calls it. */
-#define SIMD_INLINE static inline __attribute__((always_inline))
 
 /* Begins the definition of a function that is compiled for each instruction
  * set, of which a call takes the best that the processor has:
@@ -43,7 +43,7 @@ enum { BLOCK = 256 };
   SIMD_DISPATCH(type, name, parameters, arguments)                             \
   SIMD_INLINE type name##_body parameters
 
-#ifdef MCMCLAB_CLONES
+#if defined(MCMCLAB_CLONES) && defined(__x86_64__)
 typedef enum { SIMD_BASELINE, SIMD_AVX2, SIMD_AVX512 } simd_level;
 
 /* Set once, when the library loads. */
@@ -67,6 +67,17 @@ extern simd_level simd_chosen;
            : simd_chosen == SIMD_AVX2 ? name##_avx2 arguments                  \
                                       : name##_baseline arguments;             \
   }
+
+/* Windows keeps the stack aligned to 16 bytes, yet gcc spills wider vectors as
+ * if it were aligned for them (gcc bug 54412). So the assembler is told to make
+ * every aligned move an unaligned one, which is as fast. */
+#if defined(_WIN32) && !defined(__clang__)
+#define RENAME_MOVE(from, to)                                                  \
+  ".macro " #from " operands:vararg\n" #to " \\operands\n.endm\n"
+__asm__(RENAME_MOVE(vmovapd, vmovupd) RENAME_MOVE(vmovaps, vmovups)
+            RENAME_MOVE(vmovdqa, vmovdqu) RENAME_MOVE(vmovdqa32, vmovdqu32)
+                RENAME_MOVE(vmovdqa64, vmovdqu64));
+#endif
 #else
 #define SIMD_DISPATCH(type, name, parameters, arguments)                       \
   __extension__ type name parameters {                                         \
@@ -78,52 +89,5 @@ extern simd_level simd_chosen;
  * the code, with the lane loops compiled away. */
 #define WITH_LANES(body, n, ...)                                               \
   ((n) == 1 ? body(1, __VA_ARGS__) : body(n, __VA_ARGS__))
-
-/* glibc declares these itself only under -ffast-math. They are good to 4 ulp,
- * and drop to scalar code for lanes that overflow, underflow or are not finite.
- * The compiler fuses sin and cos of one angle into a scalar call. */
-#ifdef MCMCLAB_LIBMVEC
-#define VECTOR_MATH PRAGMA(omp declare simd notinbranch) double
-// NOLINTBEGIN(readability-redundant-declaration)
-VECTOR_MATH exp(double);
-VECTOR_MATH expm1(double);
-VECTOR_MATH log(double);
-VECTOR_MATH log1p(double);
-VECTOR_MATH pow(double, double);
-VECTOR_MATH erf(double);
-VECTOR_MATH erfc(double);
-VECTOR_MATH sin(double);
-VECTOR_MATH cos(double);
-VECTOR_MATH tan(double);
-VECTOR_MATH atan(double);
-VECTOR_MATH atan2(double, double);
-VECTOR_MATH tanh(double);
-// NOLINTEND(readability-redundant-declaration)
-#endif
-
-/* Unlike fmin and fmax these vectorise. They give `b` if either is NaN. */
-SIMD_INLINE double lesser(double a, double b) {
-  return a < b ? a : b;
-}
-
-SIMD_INLINE double greater(double a, double b) {
-  return a > b ? a : b;
-}
-
-SIMD_INLINE double bits_to_double(uint64_t bits) {
-  const union {
-    uint64_t bits;
-    double value;
-  } pun = {.bits = bits};
-  return pun.value;
-}
-
-SIMD_INLINE uint64_t double_to_bits(double value) {
-  const union {
-    double value;
-    uint64_t bits;
-  } pun = {.value = value};
-  return pun.bits;
-}
 
 #endif

@@ -18,7 +18,7 @@ SIMD_LOOPS(void, write_tails,
   const double *tail = factor;
   if (exponent) {
     FOR_LANES (i, n) {
-      out[i] = factor[i] * exp_or_zero(exponent[i]);
+      out[i] = factor[i] * exp(exponent[i]);
     }
     tail = out;
   } else {
@@ -47,7 +47,7 @@ SIMD_LOOPS(void, read_tails,
   double *other = scale.lower ? upper : lower;
   if (scale.log) {
     FOR_LANES (i, n) {
-      same[i] = exp_or_zero(p[i]);
+      same[i] = exp(p[i]);
       other[i] = -expm1(-size_at_most(p[i], 40));
     }
   } else {

@@ -12,14 +12,6 @@ typedef struct {
   bool log;
 } tail_scale;
 
-/* exp(x) for lane loops. Lanes that underflow to 0 stay on the vector path by
- * passing their mantissa instead; a constant would be optimised away. */
-SIMD_INLINE double exp_or_zero(double x) {
-  const double mantissa =
-      bits_to_double(double_to_bits(x) << 12 >> 12 | double_to_bits(1));
-  return (x < -746 ? 0 : 1) * exp(x < -746 ? mantissa : x);
-}
-
 /* log(1 - exp(x)) for x <= 0, after Maechler (2012). It branches, so it is for
  * scalar code; lane loops have the block functions below. */
 SIMD_INLINE double log_complement(double x) {

@@ -152,6 +152,7 @@ SIMD_INLINE void shared_log_densities(int n, int size, const double *x,
                                       const double *alpha,
                                       double log_normaliser, double *out) {
   double total[BLOCK], sum;
+  assume_lanes(n);
   checked_totals(1, size, alpha, &sum);
   fill_lanes(n, sum, total);
   fill_lanes(n, log_normaliser, out);

@@ -101,7 +101,7 @@ SIMD_INLINE void normalise_logs(int n, int size, double *x) {
     const double *value = x + s.offset;
     FOR_LANES (k, s.length) {
       tie[k] = value[k] == 0 ? 1 : 0;
-      term[k] = exp_or_zero(value[k]) - tie[k];
+      term[k] = exp(value[k]) - tie[k];
     }
     add_slab(n, s, term, rest);
     add_slab(n, s, tie, ties);
@@ -116,7 +116,7 @@ SIMD_INLINE void exponentiate(int n, int size, double *x) {
   FOR_SLABS(s, n, size) {
     double *value = x + s.offset;
     FOR_LANES (k, s.length) {
-      value[k] = exp_or_zero(value[k]);
+      value[k] = exp(value[k]);
     }
   }
 }

@@ -4,10 +4,9 @@
 
 #include <float.h>
 
+#include "numeric/angles.h"
 #include "priors/inversion.h"
 #include "priors/law.h"
-
-#define HALF_PI 1.57079632679489661923
 
 /* Below this, a log probability may have come from a denormal or from 0. */
 #define LOG_UNDERFLOW (-700.0)

@@ -24,7 +24,7 @@ static SIMD_LOOPS(void, cdf,
   assume_lanes(n);
   FOR_LANES (i, n) {
     const double ratio = lesser(x[i], sigma[i]) / greater(x[i], sigma[i]);
-    tail[i] = atan(ratio) / HALF_PI;
+    tail[i] = octant_angle(ratio, 1) * (1 / HALF_PI);
     side[i] = x[i] < sigma[i] ? -1 : 1;
   }
   write_tails(n, tail, NULL, side, scale, out);

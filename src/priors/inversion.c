@@ -263,7 +263,7 @@ SIMD_LOOPS(void, tabulated_tails,
       odds[i] = probe_at(which, x[i]).odds;
   FOR_LANES (i, n) {
     exponent[i] = -fabs(odds[i]);
-    factor[i] = 1 / (1 + exp_or_zero(exponent[i]));
+    factor[i] = 1 / (1 + exp(exponent[i]));
     side[i] = odds[i] > 0 ? 1 : -1;
   }
   write_tails(n, factor, exponent, side, scale, out);

@@ -288,7 +288,7 @@ SIMD_LOOPS(bool, law_log_density,
 
 SIMD_INLINE void exponentiate(int n, double *out) {
   FOR_LANES (i, n) {
-    const double density = exp_or_zero(out[i]);
+    const double density = exp(out[i]);
     out[i] = isnan(out[i]) ? out[i] : density; /* exp() may turn NA to NaN. */
   }
 }

@@ -98,7 +98,7 @@ SIMD_INLINE void draw_lanes(int n, rng *generator, const law_parameters *par,
   int64_t overflows = 0;
   FOR_LANES_REDUCE(i, n, + : overflows) {
     const double freedom = lesser(nu[i], 1e30);
-    angle[i] = sin(HALF_PI * angle[i]);
+    angle[i] = turn(HALF_PI * angle[i]).im;
     growth[i] /= freedom;
     const double radius =
         sqrt(freedom * expm1(size_at_most(2 * growth[i], 600)));

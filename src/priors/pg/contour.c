@@ -6,6 +6,7 @@
  * rule on the line through the saddle point converges geometrically, with no
  * cancellation. In t that line is a parabola, as in Weideman and Trefethen
  * (2007, Math. Comp. 76:1341). */
+#include "numeric/angles.h"
 #include "numeric/mills.h"
 #include "priors/pg/cumulants.h"
 #include "priors/pg/pg.h"
@@ -22,10 +23,6 @@ enum { NODES = 20 };
 /* Above this h, the saddle-point approximation is as accurate as x itself. */
 #define HUGE_H 1e16
 
-typedef struct {
-  double re, im;
-} pair;
-
 /* A real point v, at which u and tanh(u / 2) are both real or both imaginary.
  */
 typedef struct {
@@ -39,8 +36,8 @@ static crossing crossing_at(double v_squared) {
   if (u_squared >= 0)
     return (crossing){v_squared, u_squared, {u, 0}, {tanh(u / 2), 0}};
   /* Near the pole at u = pi, only v knows the distance to it. */
-  const double tangent =
-      u < 2 ? tan(u / 2) : 1 / tan(v_squared / (2 * (PG_PI + u)));
+  const pair half = turn(u < 2 ? u / 2 : v_squared / (2 * (PG_PI + u)));
+  const double tangent = u < 2 ? half.im / half.re : half.re / half.im;
   return (crossing){v_squared, u_squared, {0, u}, {0, tangent}};
 }
 
@@ -68,12 +65,6 @@ static double saddle(double x, double h) {
     error *= error;
   }
   return v_squared;
-}
-
-/* cos and sin of an angle, from the tangent of its half. */
-SIMD_INLINE pair turn(double t) {
-  const double scale = 1 / (1 + t * t);
-  return (pair){(1 - t * t) * scale, 2 * t * scale};
 }
 
 SIMD_INLINE pair times(pair a, pair b) {
@@ -106,7 +97,6 @@ SIMD_INLINE void log_cosh_ratios(int n, const crossing *c,
   }
   FOR_LANES (j, n) {
     re[j] = expm1(re[j]);
-    im[j] = tan(0.5 * im[j]);
   }
   /* The ratio less 1 is 2 sinh d (sinh d + tanh(u0 / 2) cosh d). */
   FOR_LANES (j, n) {
@@ -122,7 +112,7 @@ SIMD_INLINE void log_cosh_ratios(int n, const crossing *c,
     im[j] = 2 * half.im;
   }
   FOR_LANES (j, n) {
-    const double principal = atan2(im[j], 1 + re[j]);
+    const double principal = angle_of((pair){1 + re[j], im[j]});
     re[j] = 0.5 * log1p(re[j] * (2 + re[j]) + im[j] * im[j]);
     /* The continuous argument lies within pi / 2 of Im(u) / 2. */
     const int turns = (int)((0.5 * u_im[j] - principal) * (0.5 / PG_PI) + 0.5);
@@ -164,10 +154,10 @@ static SIMD_LOOPS(node_sums, sum_nodes,
   log_cosh_ratios(NODES, &c, shift_re, shift_im, re, im);
   if (h < SMALL_H) {
     FOR_LANES (j, NODES) {
-      const pair half = turn(tan(-0.25 * h * im[j]));
+      const pair half = turn(-0.5 * h * im[j]);
       const double grown = expm1(-h * re[j]), twice = 2 * (1 + grown) * half.im;
       const pair value = times((pair){grown - twice * half.im, twice * half.re},
-                               turn(tan(0.5 * x * shift_im[j])));
+                               turn(x * shift_im[j]));
       const double size = exp(x * shift_re[j]);
       re[j] = size * value.re;
       im[j] = size * value.im;
@@ -175,10 +165,9 @@ static SIMD_LOOPS(node_sums, sum_nodes,
   } else {
     FOR_LANES (j, NODES) {
       re[j] = exp(x * shift_re[j] - h * re[j]);
-      im[j] = tan(0.5 * (x * shift_im[j] - h * im[j]));
     }
     FOR_LANES (j, NODES) {
-      const pair angle = turn(im[j]);
+      const pair angle = turn(x * shift_im[j] - h * im[j]);
       im[j] = re[j] * angle.im;
       re[j] *= angle.re;
     }

@@ -182,7 +182,7 @@ SIMD_INLINE void tails(int n, const double *x, const double *h, const double *z,
     const double log_mass = h[i] * log1p(p.decay[i]);
     const double log_height = log_mass - 0.5 * score * score - HALF_LOG_TWO_PI;
     const double mass = exp(lesser(log_mass, 50));
-    const double height = exp_or_zero(lesser(log_height, 50));
+    const double height = exp(lesser(log_height, 50));
     const double upper = 1 - mass * p.whole[i] - height * p.mills[i];
     const bool lower = (score < 0 ? 0 : upper) > 0.2;
     const double upper_size = mass * p.whole_size[i] + height * p.mills_size[i];

@@ -57,6 +57,6 @@ SIMD_LOOPS(void, pg_laplace,
   for (int k = 0; k < count; k++)
     out[lanes[k]] = -h[lanes[k]] * log_cosh_growth(t[lanes[k]], z[lanes[k]]);
   FOR_LANES (i, n) {
-    out[i] = exp_or_zero(out[i]);
+    out[i] = exp(out[i]);
   }
 }

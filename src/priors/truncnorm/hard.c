@@ -191,7 +191,7 @@ SIMD_LOOPS(void, truncnorm_hard_quantile,
     const double log_ahead = (rightwards ? log_after : log_before) + log(share);
     const double log_cut = -cumulative_hazard(f.tilt, width, span);
     const double lead = log_ahead - log_cut;
-    const double blend = log1p(exp_or_zero(-fabs(lead)));
+    const double blend = log1p(exp(-fabs(lead)));
     const double from_bound = greater(lead, 0) + blend;
     const double early = -log1p(-lesser(greater(passed, 0), 0.5));
     const double late = -greater(log_ahead, log_cut) - blend;
