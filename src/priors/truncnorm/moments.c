@@ -57,8 +57,9 @@ void truncnorm_moments(const double *theta, double *out) {
 /* The density is an ordinary double this far out, and negligible. */
 #define REACH 37.0
 
-SIMD_LOOPS void truncnorm_plain_moments(int n, const law_parameters *par,
-                                        bool variance, double *out) {
+SIMD_LOOPS(void, truncnorm_plain_moments,
+           (int n, const law_parameters *par, bool variance, double *out),
+           (n, par, variance, out)) {
   const double *a = par->value[0], *b = par->value[1], *mean = par->value[2],
                *sd = par->value[3];
   FOR_LANES (i, n) {
