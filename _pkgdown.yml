@@ -39,7 +39,12 @@ reference:
       - dgig
       - dpg
       - pgdraw
+      - dinv_gamma
       - ddirichlet
+      - rcat_log
+      - dmvn_canonical
+      - dinv_wishart
+      - rregression
   - title: Checking samplers
     contents:
       - starts_with("check_")

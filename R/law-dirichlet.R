@@ -4,7 +4,8 @@
 #' on the simplex is proportional to \eqn{\prod_j x_j^{\alpha_j - 1}}.
 #'
 #' Rows of `x` and of `alpha` are recycled against each other, and rows of
-#' `alpha` to `n`. Components are matched by position.
+#' `alpha` to `n`, which must not be fewer. A matrix of one column, such as a
+#' product gives, counts as a vector. Components are matched by position.
 #'
 #' A point is on the simplex if no component is negative and they sum to 1
 #' within 1.5e-8, the tolerance of [all.equal()]. Elsewhere the density is 0. A
@@ -17,7 +18,7 @@
 #'
 #' When `alpha` is below about 0.01, components are often smaller than any
 #' double and come out as 0, though each row still sums to 1. With `log = TRUE`
-#' their logarithms stay finite.
+#' their logarithms stay finite, and `ddirichlet(log_x = TRUE)` takes them.
 #'
 #' @param x One point as a vector, or a matrix or data frame with a point in
 #'   each row.
@@ -25,6 +26,8 @@
 #'   set in each row.
 #' @param n The number of draws. If `length(n) != 1`, that length is the number.
 #' @param log If `TRUE`, give the logarithm of the density or of the draws.
+#' @param log_x If `TRUE`, `x` holds the logarithms of the components. The
+#'   density is still that of the components.
 #' @return `ddirichlet()` gives a vector with a density for each row.
 #'   `rdirichlet()` gives a matrix with a draw in each row, and the names of
 #'   `alpha` as column names.
@@ -44,37 +47,15 @@
 #' rdirichlet(3, counts + 0.5)
 #'
 #' # Sparse draws keep their smallest components on the log scale.
-#' rdirichlet(2, rep(0.001, 5), log = TRUE)
+#' logs <- rdirichlet(2, rep(0.001, 5), log = TRUE)
+#' ddirichlet(logs, rep(0.001, 5), log = TRUE, log_x = TRUE)
 #' @export
-ddirichlet <- function(x, alpha, log = FALSE) {
-  .Call(C_dirichlet_density, x, alpha, log)
+ddirichlet <- function(x, alpha, log = FALSE, log_x = FALSE) {
+  .Call(C_multi_density, "dirichlet", x, log, log_x, alpha, NULL)
 }
 
 #' @rdname ddirichlet
 #' @export
 rdirichlet <- function(n, alpha, log = FALSE) {
-  .Call(C_dirichlet_draws, n, alpha, log)
-}
-
-# C calls this with a value that is no plain matrix or vector, and its name.
-as_simplex_rows <- function(report) {
-  x <- report[[1]]
-  is_number <- function(column) is.numeric(column) || is.logical(column)
-  if (is.data.frame(x)) {
-    numeric <- vapply(x, is_number, TRUE)
-    if (all(numeric)) {
-      return(as.matrix(x))
-    }
-    abort_argument(
-      report[[2]], "numeric in every column",
-      sprintf("%s in column `%s`",
-              class(x[[which.min(numeric)]])[[1]], names(x)[which.min(numeric)])
-    )
-  }
-  if (!is_number(x) || length(dim(x)) != 1) {
-    abort_argument(
-      report[[2]], "a numeric vector, matrix or data frame", describe(x)
-    )
-  }
-  c(x)
+  .Call(C_multi_draw, "dirichlet", n, log, alpha, NULL)
 }

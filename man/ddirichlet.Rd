@@ -5,7 +5,7 @@
 \alias{rdirichlet}
 \title{The Dirichlet distribution}
 \usage{
-ddirichlet(x, alpha, log = FALSE)
+ddirichlet(x, alpha, log = FALSE, log_x = FALSE)
 
 rdirichlet(n, alpha, log = FALSE)
 }
@@ -17,6 +17,9 @@ each row.}
 set in each row.}
 
 \item{log}{If \code{TRUE}, give the logarithm of the density or of the draws.}
+
+\item{log_x}{If \code{TRUE}, \code{x} holds the logarithms of the components. The
+density is still that of the components.}
 
 \item{n}{The number of draws. If \code{length(n) != 1}, that length is the number.}
 }
@@ -31,7 +34,8 @@ on the simplex is proportional to \eqn{\prod_j x_j^{\alpha_j - 1}}.
 }
 \details{
 Rows of \code{x} and of \code{alpha} are recycled against each other, and rows of
-\code{alpha} to \code{n}. Components are matched by position.
+\code{alpha} to \code{n}, which must not be fewer. A matrix of one column, such as a
+product gives, counts as a vector. Components are matched by position.
 
 A point is on the simplex if no component is negative and they sum to 1
 within 1.5e-8, the tolerance of \code{\link[=all.equal]{all.equal()}}. Elsewhere the density is 0. A
@@ -44,7 +48,7 @@ infinite entry, gives \code{NaN} with a warning.
 
 When \code{alpha} is below about 0.01, components are often smaller than any
 double and come out as 0, though each row still sums to 1. With \code{log = TRUE}
-their logarithms stay finite.
+their logarithms stay finite, and \code{ddirichlet(log_x = TRUE)} takes them.
 }
 \examples{
 x <- rdirichlet(4, c(a = 2, b = 3, c = 5))
@@ -55,7 +59,8 @@ counts <- rbind(c(12, 3, 0), c(1, 20, 4), c(0, 2, 9))
 rdirichlet(3, counts + 0.5)
 
 # Sparse draws keep their smallest components on the log scale.
-rdirichlet(2, rep(0.001, 5), log = TRUE)
+logs <- rdirichlet(2, rep(0.001, 5), log = TRUE)
+ddirichlet(logs, rep(0.001, 5), log = TRUE, log_x = TRUE)
 }
 \references{
 Marsaglia, G. and Tsang, W. W. (2000). A simple method for
@@ -71,8 +76,13 @@ Other distribution functions:
 \code{\link{dhcauchy}()},
 \code{\link{dhnorm}()},
 \code{\link{dht}()},
+\code{\link{dinv_gamma}()},
+\code{\link{dinv_wishart}()},
 \code{\link{dinvgauss}()},
+\code{\link{dmvn_canonical}()},
 \code{\link{dpg}()},
-\code{\link{dtruncnorm}()}
+\code{\link{dtruncnorm}()},
+\code{\link{rcat_log}()},
+\code{\link{rregression}()}
 }
 \concept{distribution functions}

@@ -92,8 +92,13 @@ Other distribution functions:
 \code{\link{dhcauchy}()},
 \code{\link{dhnorm}()},
 \code{\link{dht}()},
+\code{\link{dinv_gamma}()},
+\code{\link{dinv_wishart}()},
 \code{\link{dinvgauss}()},
+\code{\link{dmvn_canonical}()},
 \code{\link{dpg}()},
-\code{\link{dtruncnorm}()}
+\code{\link{dtruncnorm}()},
+\code{\link{rcat_log}()},
+\code{\link{rregression}()}
 }
 \concept{distribution functions}

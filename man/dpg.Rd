@@ -109,7 +109,12 @@ Other distribution functions:
 \code{\link{dhcauchy}()},
 \code{\link{dhnorm}()},
 \code{\link{dht}()},
+\code{\link{dinv_gamma}()},
+\code{\link{dinv_wishart}()},
 \code{\link{dinvgauss}()},
-\code{\link{dtruncnorm}()}
+\code{\link{dmvn_canonical}()},
+\code{\link{dtruncnorm}()},
+\code{\link{rcat_log}()},
+\code{\link{rregression}()}
 }
 \concept{distribution functions}

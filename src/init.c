@@ -4,14 +4,16 @@
 #include "bridge/bridge.h"
 #include "numeric/rng.h"
 
-extern const R_CallMethodDef density_routines[], dirichlet_routines[],
-    sample_routines[], tree_routines[], law_routines[], sequential_routines[],
-    statistics_routines[], truncnorm_routines[], thread_routines[];
+extern const R_CallMethodDef density_routines[], multivariate_routines[],
+    regression_routines[], sample_routines[], tree_routines[], law_routines[],
+    sequential_routines[], statistics_routines[], truncnorm_routines[],
+    thread_routines[];
 
 static const R_CallMethodDef *const TABLES[] = {
-    density_routines,    dirichlet_routines, sample_routines,
-    tree_routines,       law_routines,       sequential_routines,
-    statistics_routines, truncnorm_routines, thread_routines};
+    density_routines,    multivariate_routines, regression_routines,
+    sample_routines,     tree_routines,         law_routines,
+    sequential_routines, statistics_routines,   truncnorm_routines,
+    thread_routines};
 
 enum { TABLE_COUNT = sizeof TABLES / sizeof TABLES[0] };
 

@@ -20,7 +20,7 @@
 #include <Rinternals.h>
 
 /* Later versions only add, so a client keeps working without a rebuild. */
-#define MCMCLAB_API_VERSION 1
+#define MCMCLAB_API_VERSION 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -37,7 +37,12 @@ enum mcmclab_law {
   MCMCLAB_GIG,
   MCMCLAB_PG,
   MCMCLAB_UNIFORM,
-  MCMCLAB_NORMAL
+  MCMCLAB_NORMAL,
+  /* Version 2. */
+  MCMCLAB_INV_GAMMA,
+  MCMCLAB_MVN_CANONICAL,
+  MCMCLAB_CAT_LOG,
+  MCMCLAB_INV_WISHART
 };
 
 typedef struct {
@@ -49,6 +54,12 @@ typedef struct {
               const size_t *lengths, double *out);
   int (*dirichlet)(void *state, size_t n, int size, const double *alpha,
                    int log_scale, double *out);
+  /* Version 2. */
+  int (*multivariate)(void *state, int law, size_t n, int size,
+                      const double *const *theta, const size_t *counts,
+                      void *out);
+  int (*regression)(void *state, size_t n, int p, const double *const *theta,
+                    const size_t *lengths, double *out);
 } mcmclab_api;
 
 static inline const mcmclab_api *mcmclab_api_table(void) {
@@ -148,6 +159,12 @@ static inline double mcmclab_rpg(mcmclab_rng *rng, double h, double z) {
   return rng->api->draw(rng->state, MCMCLAB_PG, theta);
 }
 
+static inline double mcmclab_rinv_gamma(mcmclab_rng *rng, double shape,
+                                        double scale) {
+  const double theta[] = {shape, scale};
+  return rng->api->draw(rng->state, MCMCLAB_INV_GAMMA, theta);
+}
+
 /* Arrays of n draws, several times faster a value. Each parameter comes with
  * its length, which is 1 or n, and must not overlap `out`. Each function
  * returns 0, or 1 if a length or parameter was not valid and gave NaN. */
@@ -210,6 +227,15 @@ static inline int mcmclab_fill_pg(mcmclab_rng *rng, size_t n, const double *h,
   return rng->api->fill(rng->state, MCMCLAB_PG, n, theta, lengths, out);
 }
 
+static inline int mcmclab_fill_inv_gamma(mcmclab_rng *rng, size_t n,
+                                         const double *shape, size_t n_shape,
+                                         const double *scale, size_t n_scale,
+                                         double *out) {
+  const double *theta[] = {shape, scale};
+  const size_t lengths[] = {n_shape, n_scale};
+  return rng->api->fill(rng->state, MCMCLAB_INV_GAMMA, n, theta, lengths, out);
+}
+
 /* Dirichlet draws of `size` components, or their logarithms, as an n by size
  * column-major matrix. */
 static inline int mcmclab_fill_dirichlet(mcmclab_rng *rng, size_t n, int size,
@@ -222,6 +248,71 @@ static inline int mcmclab_rdirichlet(mcmclab_rng *rng, int size,
                                      const double *alpha, int log_scale,
                                      double *out) {
   return mcmclab_fill_dirichlet(rng, 1, size, alpha, log_scale, out);
+}
+
+/* Vectors and matrices, laid out as in R: n vectors are the rows of a
+ * column-major matrix, and n matrices follow one another. Each parameter comes
+ * with its number of vectors or matrices, which is 1 or n. Each function
+ * returns 0, or 1 if a count or parameter was not valid or memory ran out, and
+ * gave NaN.
+ */
+
+static inline int mcmclab_fill_mvn_canonical(mcmclab_rng *rng, size_t n, int p,
+                                             const double *b, size_t n_b,
+                                             const double *Q, size_t n_Q,
+                                             double *out) {
+  const double *theta[] = {b, Q};
+  const size_t counts[] = {n_b, n_Q};
+  return rng->api->multivariate(rng->state, MCMCLAB_MVN_CANONICAL, n, p, theta,
+                                counts, out);
+}
+
+static inline int mcmclab_rmvn_canonical(mcmclab_rng *rng, int p,
+                                         const double *b, const double *Q,
+                                         double *out) {
+  return mcmclab_fill_mvn_canonical(rng, 1, p, b, 1, Q, 1, out);
+}
+
+static inline int mcmclab_fill_inv_wishart(mcmclab_rng *rng, size_t n, int p,
+                                           const double *nu, size_t n_nu,
+                                           const double *S, size_t n_S,
+                                           double *out) {
+  const double *theta[] = {nu, S};
+  const size_t counts[] = {n_nu, n_S};
+  return rng->api->multivariate(rng->state, MCMCLAB_INV_WISHART, n, p, theta,
+                                counts, out);
+}
+
+static inline int mcmclab_rinv_wishart(mcmclab_rng *rng, int p, double nu,
+                                       const double *S, double *out) {
+  return mcmclab_fill_inv_wishart(rng, 1, p, &nu, 1, S, 1, out);
+}
+
+/* Classes count from 1, as in R, and NA_INTEGER takes the place of NaN. */
+static inline int mcmclab_fill_cat_log(mcmclab_rng *rng, size_t n, int classes,
+                                       const double *log_weights, size_t n_sets,
+                                       int *out) {
+  return rng->api->multivariate(rng->state, MCMCLAB_CAT_LOG, n, classes,
+                                &log_weights, &n_sets, out);
+}
+
+static inline int mcmclab_rcat_log(mcmclab_rng *rng, int classes,
+                                   const double *log_weights) {
+  int out;
+  mcmclab_fill_cat_log(rng, 1, classes, log_weights, 1, &out);
+  return out;
+}
+
+/* The p coefficients of an n by p design. There is 1 weight or n; 1 prior
+ * precision, p or p * p; and 1 prior mean or p. */
+static inline int
+mcmclab_rregression(mcmclab_rng *rng, size_t n, int p, const double *X,
+                    const double *y, const double *weights, size_t n_weights,
+                    const double *prior_precision, size_t n_precision,
+                    const double *prior_mean, size_t n_mean, double *out) {
+  const double *theta[] = {X, y, weights, prior_precision, prior_mean};
+  const size_t lengths[] = {n_weights, n_precision, n_mean};
+  return rng->api->regression(rng->state, n, p, theta, lengths, out);
 }
 
 #ifdef __cplusplus

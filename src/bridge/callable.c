@@ -1,11 +1,14 @@
 /* The table behind inst/include/mcmclab.h. It calls the loops that R does. */
+#include <limits.h>
 #include <stdlib.h>
 
 #include <R_ext/Random.h>
 #include <mcmclab.h>
 
+#include "bridge/runner.h"
 #include "bridge/tree.h"
-#include "priors/dirichlet.h"
+#include "multivariate/law.h"
+#include "multivariate/regression.h"
 #include "priors/law.h"
 
 /* Fails to compile if a generator outgrows the room that clients give it. */
@@ -18,7 +21,13 @@ static const law *const LAWS[] = {[MCMCLAB_TRUNCNORM] = &law_truncnorm,
                                   [MCMCLAB_HT] = &law_ht,
                                   [MCMCLAB_INVGAUSS] = &law_invgauss,
                                   [MCMCLAB_GIG] = &law_gig,
-                                  [MCMCLAB_PG] = &law_pg};
+                                  [MCMCLAB_PG] = &law_pg,
+                                  [MCMCLAB_INV_GAMMA] = &law_inv_gamma};
+
+static const multi_law *const MULTI_LAWS[] = {
+    [MCMCLAB_MVN_CANONICAL] = &law_mvn_canonical,
+    [MCMCLAB_CAT_LOG] = &law_cat_log,
+    [MCMCLAB_INV_WISHART] = &law_inv_wishart};
 
 static const void *get_target(SEXP dist, int *dimension) {
   const tree *whole = read_tree(dist);
@@ -121,30 +130,78 @@ static int fill(void *state, int which, size_t n, const double *const *theta,
   return !valid;
 }
 
+static int fill_sets(const multi_call *call) {
+  const multi_law *law = call->law;
+  bool fits = call->size > 0;
+  for (int k = 0; k < law->n_parameters; k++)
+    fits &= call->parameters[k].count == 1 ||
+            call->parameters[k].count == call->count;
+  if (fits) {
+    local_runner host;
+    const multi_outcome outcome = multi_run(call, start_heap_runner(&host));
+    end_heap_runner(&host);
+    if (!outcome.out_of_memory && outcome.bad_matrix < 0)
+      return outcome.made_nan;
+  }
+  for (ptrdiff_t i = 0; law->point_shape == AS_CLASS && i < call->count; i++)
+    ((int *)call->out)[i] = NA_INTEGER;
+  if (law->point_shape != AS_CLASS && call->size > 0)
+    give_nan(call->count * multi_width(law->point_shape, call->size),
+             call->out);
+  return 1;
+}
+
 static int fill_dirichlet(void *state, size_t n, int size, const double *alpha,
                           int log_scale, double *out) {
-  if (n == 0 || size < 1)
-    return size < 1;
-  if (n <= BLOCK)
-    return !dirichlet_draw((int)n, size, state, alpha, true, log_scale, out);
-  double *block = malloc(sizeof *block * BLOCK * size);
-  if (!block)
-    return give_nan(n * size, out);
-  bool valid = true;
-  for (size_t done = 0; done < n; done += BLOCK) {
-    const size_t rows = n - done < BLOCK ? n - done : BLOCK;
-    valid &=
-        dirichlet_draw((int)rows, size, state, alpha, true, log_scale, block);
-    for (size_t j = 0; j < (size_t)size; j++)
-      memcpy(out + j * n + done, block + j * rows, sizeof *out * rows);
-  }
-  free(block);
-  return !valid;
+  return fill_sets(&(multi_call){.law = &law_dirichlet,
+                                 .size = size,
+                                 .count = (ptrdiff_t)n,
+                                 .parameters = {{alpha, 1}},
+                                 .log_points = log_scale,
+                                 .out = out,
+                                 .generator = state});
+}
+
+static int fill_multivariate(void *state, int which, size_t n, int size,
+                             const double *const *theta, const size_t *counts,
+                             void *out) {
+  multi_call call = {.law = MULTI_LAWS[which],
+                     .size = size,
+                     .count = (ptrdiff_t)n,
+                     .out = out,
+                     .generator = state};
+  for (int k = 0; k < call.law->n_parameters; k++)
+    call.parameters[k] = (multi_sets){theta[k], (ptrdiff_t)counts[k]};
+  return fill_sets(&call);
+}
+
+static int fill_regression(void *state, size_t n, int p,
+                           const double *const *theta, const size_t *lengths,
+                           double *out) {
+  if (p < 0)
+    return 1;
+  const size_t size = p, weights = lengths[0], precisions = lengths[1];
+  if (n > INT_MAX - size || (weights != 1 && weights != n) ||
+      (precisions != 1 && precisions != size && precisions != size * size) ||
+      (lengths[2] != 1 && lengths[2] != size))
+    return give_nan(size, out);
+  const regression model = {
+      {(ptrdiff_t)n, p, theta[0], theta[1], theta[2], weights == 1},
+      theta[3],
+      theta[4],
+      (ptrdiff_t)precisions,
+      (ptrdiff_t)lengths[2]};
+  local_runner host;
+  const regression_status status =
+      draw_regression(&model, state, out, start_heap_runner(&host));
+  end_heap_runner(&host);
+  return status == REGRESSION_DONE ? 0 : give_nan(size, out);
 }
 
 static const mcmclab_api *api(int version) {
-  static const mcmclab_api table = {get_target, point_log_density, seed, draw,
-                                    fill,       fill_dirichlet};
+  static const mcmclab_api table = {
+      get_target,     point_log_density, seed,           draw, fill,
+      fill_dirichlet, fill_multivariate, fill_regression};
   if (version > MCMCLAB_API_VERSION)
     raise_error("format",
                 "This code was compiled for version %d of mcmclab's C "

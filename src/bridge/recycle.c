@@ -1,12 +1,49 @@
 #include "bridge/recycle.h"
 
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "numeric/lanes.h"
 
-__attribute__((noreturn)) static void refuse(SEXP x, const char *name,
-                                             const char *required) {
+void refuse(SEXP x, const char *name, const char *required, ...) {
+  char text[256];
+  va_list values;
+  va_start(values, required);
+  (void)vsnprintf(text, sizeof text, required, values);
+  va_end(values);
   SEXP got = PROTECT(call_package_function("describe", x));
-  raise_error("argument", "`%s` must be %s, not %s.", name, required,
+  raise_error("argument", "`%s` must be %s, not %s.", name, text,
               Rf_translateChar(Rf_asChar(got)));
+}
+
+void refuse_matrix(SEXP x, const char *name, R_xlen_t index,
+                   const char *required) {
+  SEXP report = PROTECT(Rf_allocVector(VECSXP, 4));
+  SET_VECTOR_ELT(report, 0, x);
+  SET_VECTOR_ELT(report, 1, Rf_mkString(name));
+  SET_VECTOR_ELT(report, 2, Rf_ScalarReal((double)index + 1));
+  SET_VECTOR_ELT(report, 3, Rf_mkString(required));
+  call_package_function("abort_matrix_from_c", report);
+  UNPROTECT(1);
+}
+
+SEXP as_double_array(SEXP x, const char *name, int most_rank) {
+  const int rank = Rf_length(Rf_getAttrib(x, R_DimSymbol));
+  const bool plain = Rf_isNumeric(x) && rank != 1 && rank <= most_rank;
+  if (!plain) {
+    SEXP report = PROTECT(Rf_allocVector(VECSXP, 2));
+    SET_VECTOR_ELT(report, 0, x);
+    SET_VECTOR_ELT(report, 1, Rf_mkString(name));
+    x = call_package_function("as_plain_array", report);
+    UNPROTECT(1);
+  }
+  PROTECT(x);
+  if (!Rf_isArray(x) && XLENGTH(x) > INT_MAX)
+    refuse(x, name, "a vector of at most %d numbers", INT_MAX);
+  x = Rf_coerceVector(x, REALSXP);
+  UNPROTECT(1);
+  return x;
 }
 
 /* A product of the Matrix package, copied to memory that outlives the call. */

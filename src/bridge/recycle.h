@@ -11,9 +11,21 @@ typedef struct {
   R_xlen_t length;
 } recycled;
 
+/* Raises the error "`name` must be <required>, not <x>". */
+__attribute__((noreturn, format(printf, 3, 4))) void
+refuse(SEXP x, const char *name, const char *required, ...);
+
+/* Raises an error that says what is wrong with matrix `index` of `x`, from 0.
+ */
+void refuse_matrix(SEXP x, const char *name, R_xlen_t index,
+                   const char *required);
+
 /* Each raises an error that names the argument `name`. */
 recycled other_recycled(SEXP x, const char *name); /* Not doubles. */
 bool as_switch(SEXP x, const char *name);
+/* A double vector, or array of at most that rank, from one of any numeric type,
+ * a data frame or an object of the Matrix package. Protect it. */
+SEXP as_double_array(SEXP x, const char *name, int most_rank);
 /* The number of draws that the first argument of an r function asks for. */
 R_xlen_t as_draw_count(SEXP n, const char *name);
 

@@ -88,6 +88,7 @@ extern const law law_ht;        /* nu, sigma */
 extern const law law_invgauss;  /* mean, shape */
 extern const law law_gig;       /* lambda, chi, psi */
 extern const law law_pg;        /* h, z */
+extern const law law_inv_gamma; /* shape, scale */
 
 /* NULL if no law has that name. */
 const law *law_named(const char *name);

@@ -46,12 +46,49 @@ test_that("C draws R's values from R's seed", {
   }
 })
 
+test_that("C draws R's vectors and matrices from R's seed", {
+  expect_same <- function(routine, f, ...) {
+    want <- withr::with_seed(1, f(...))
+    expect_identical(c(withr::with_seed(1, client(routine, ...))), c(want))
+  }
+  set.seed(1)
+  Q <- rWishart(50, 6, diag(3))
+  b <- matrix(rnorm(150), 50)
+  for (n in c(1, 50)) {
+    rows <- b[1:n, , drop = FALSE]
+    expect_same("normal_draws", rmvn_canonical, n, rows, Q[, , 1:n])
+    expect_same("wishart_draws", rinv_wishart, n, 4.5, Q[, , 1:n])
+    expect_same("class_draws", rcat_log, n, rows)
+  }
+  expect_same("regression_draw", rregression, b, b[, 1]^2, 2, Q[, , 1], b[1, ])
+  expect_same("regression_draw", rregression, t(b), b[1, ], 2, exp(b[, 1]), 0)
+  expect_identical(
+    c(withr::with_seed(1, client("filled_draws", 8, 9, list(3, 2)))),
+    withr::with_seed(1, rinv_gamma(9, 3, 2))
+  )
+  expect_lt(
+    dkw_ratio(
+      client("single_draws", 8, matrix(c(3, 2), 2, 5000), FALSE),
+      "inv_gamma", c(3, 2)
+    ),
+    1
+  )
+  Q[1, 1, 7] <- -1
+  for (bad in list(
+    client("normal_draws", 50, b, Q), client("normal_draws", 7, b, diag(3)),
+    client("wishart_draws", 2, 1, diag(3)), client("class_draws", 7, b),
+    client("regression_draw", t(b), b[1, ], 1, 0, 0)
+  )) {
+    expect_true(all(is.na(bad)) && attr(bad, "status") == 1)
+  }
+})
+
 test_that("single draws and long fills follow their laws", {
   set.seed(2)
   priors <- c(one_of_each_prior(), list(prior_dirichlet(c(0.5, 2, 3))))
   for (law in seq_along(priors)) {
     theta <- unlist(priors[[law]]$params)
-    x <- if (law == 8) {
+    x <- if (law == length(priors)) {
       client("dirichlet_draws", 5000, theta[1:3], FALSE)
     } else {
       client("single_draws", law, matrix(theta, length(theta), 5000), law > 3)

@@ -176,3 +176,16 @@ test_that("the Dirichlet density agrees with extraDistr", {
   x <- rdirichlet(50, alpha)
   expect_equal(ddirichlet(x, alpha), extraDistr::ddirichlet(x, alpha))
 })
+
+test_that("log shares keep a density where the shares underflow", {
+  set.seed(8)
+  alpha <- c(30, 70, 0.002)
+  logs <- rdirichlet(600, alpha, log = TRUE)
+  want <- drop(logs %*% (alpha - 1)) + lgamma(sum(alpha)) - sum(lgamma(alpha))
+  expect_true(any(logs < -750))
+  expect_equal(ddirichlet(logs, alpha, log = TRUE, log_x = TRUE), want)
+  expect_equal(ddirichlet(logs, rbind(alpha, alpha), TRUE, TRUE), want)
+  x <- rbind(c(0, 0.5, 0.5), c(0.5, 0.5, 0.5), c(NA, 0, 1), c(Inf, 0, 0))
+  expect_equal(ddirichlet(log(x), 1:3, log_x = TRUE), ddirichlet(x, 1:3))
+  expect_identical(ddirichlet(c(0, -1e4), c(1, 0), log_x = TRUE), 0)
+})

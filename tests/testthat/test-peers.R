@@ -7,6 +7,21 @@ test_that("rtruncnorm() drops no parameter", {
   expect_length(rtruncnorm(0, b = 1:3), 0)
 })
 
+test_that("a column of counts is one Dirichlet law, and no row is dropped", {
+  counts <- matrix(c(5, 10, 85), dimnames = list(c("a", "b", "c")))
+  expect_identical(
+    withr::with_seed(1, rdirichlet(3, counts)),
+    withr::with_seed(1, rdirichlet(3, counts[, 1]))
+  )
+  expect_identical(dim(rdirichlet(1, as.data.frame(counts))), c(1L, 3L))
+  x <- c(0.1, 0.1, 0.8)
+  expect_identical(ddirichlet(cbind(x), counts), ddirichlet(x, c(counts)))
+  expect_error(
+    rdirichlet(1, table(mtcars$am, mtcars$cyl) + 1), "c(alpha)",
+    fixed = TRUE, class = "mcmclab_error_argument"
+  )
+})
+
 test_that("products from Matrix count as their values", {
   skip_if_not_installed("Matrix")
   v <- c(1, 2, 3)

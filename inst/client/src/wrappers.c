@@ -48,8 +48,10 @@ static double draw(mcmclab_rng *rng, int law, const double *p) {
     return mcmclab_rinvgauss(rng, p[0], p[1]);
   case 6:
     return mcmclab_rgig(rng, p[0], p[1], p[2]);
-  default:
+  case 7:
     return mcmclab_rpg(rng, p[0], p[1]);
+  default:
+    return mcmclab_rinv_gamma(rng, p[0], p[1]);
   }
 }
 
@@ -86,8 +88,10 @@ static int fill(mcmclab_rng *rng, int law, size_t n, const double **p,
     return mcmclab_fill_invgauss(rng, n, p[0], m[0], p[1], m[1], out);
   case 6:
     return mcmclab_fill_gig(rng, n, p[0], m[0], p[1], m[1], p[2], m[2], out);
-  default:
+  case 7:
     return mcmclab_fill_pg(rng, n, p[0], m[0], p[1], m[1], out);
+  default:
+    return mcmclab_fill_inv_gamma(rng, n, p[0], m[0], p[1], m[1], out);
   }
 }
 
@@ -126,6 +130,65 @@ SEXP dirichlet_draws(SEXP n, SEXP alpha, SEXP log_scale) {
               rows == 1 ? mcmclab_rdirichlet(&rng, size, REAL(alpha), logs, out)
                         : mcmclab_fill_dirichlet(&rng, rows, size, REAL(alpha),
                                                  logs, out));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP normal_draws(SEXP n, SEXP b, SEXP Q) {
+  const int count = Rf_asInteger(n), p = Rf_nrows(Q);
+  mcmclab_rng rng;
+  mcmclab_seed(&rng);
+  SEXP result = PROTECT(Rf_allocMatrix(REALSXP, count, p));
+  double *out = REAL(result);
+  with_status(result,
+              count == 1
+                  ? mcmclab_rmvn_canonical(&rng, p, REAL(b), REAL(Q), out)
+                  : mcmclab_fill_mvn_canonical(&rng, count, p, REAL(b),
+                                               XLENGTH(b) / p, REAL(Q),
+                                               XLENGTH(Q) / p / p, out));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP wishart_draws(SEXP n, SEXP nu, SEXP S) {
+  const int count = Rf_asInteger(n), p = Rf_nrows(S);
+  mcmclab_rng rng;
+  mcmclab_seed(&rng);
+  SEXP result = PROTECT(Rf_alloc3DArray(REALSXP, p, p, count));
+  double *out = REAL(result);
+  with_status(result,
+              count == 1
+                  ? mcmclab_rinv_wishart(&rng, p, *REAL(nu), REAL(S), out)
+                  : mcmclab_fill_inv_wishart(&rng, count, p, REAL(nu),
+                                             XLENGTH(nu), REAL(S),
+                                             XLENGTH(S) / p / p, out));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP class_draws(SEXP n, SEXP log_weights) {
+  const int count = Rf_asInteger(n), classes = Rf_ncols(log_weights);
+  mcmclab_rng rng;
+  mcmclab_seed(&rng);
+  if (count == 1)
+    return Rf_ScalarInteger(mcmclab_rcat_log(&rng, classes, REAL(log_weights)));
+  SEXP result = PROTECT(Rf_allocVector(INTSXP, count));
+  with_status(result,
+              mcmclab_fill_cat_log(&rng, count, classes, REAL(log_weights),
+                                   Rf_nrows(log_weights), INTEGER(result)));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP regression_draw(SEXP X, SEXP y, SEXP weights, SEXP precision, SEXP mean) {
+  mcmclab_rng rng;
+  mcmclab_seed(&rng);
+  SEXP result = PROTECT(Rf_allocVector(REALSXP, Rf_ncols(X)));
+  with_status(result,
+              mcmclab_rregression(&rng, Rf_nrows(X), Rf_ncols(X), REAL(X),
+                                  REAL(y), REAL(weights), XLENGTH(weights),
+                                  REAL(precision), XLENGTH(precision),
+                                  REAL(mean), XLENGTH(mean), REAL(result)));
   UNPROTECT(1);
   return result;
 }

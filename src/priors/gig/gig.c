@@ -3,24 +3,6 @@
 #include "priors/gig/gig.h"
 
 #include "numeric/tails.h"
-#include "priors/inversion.h"
-
-typedef struct {
-  gig_shape shape;
-  double log_mass;
-} gig_law;
-
-typedef union {
-  struct {
-    gig_law law;
-    bool has_table;
-    union {
-      quantile_table quantiles;
-      tail_table tails;
-    } table;
-  } fixed;
-  gig_steps steps; /* For draws. */
-} gig_state;
 
 static gig_law gig_law_of(double lambda, double chi, double psi) {
   gig_law gig = {.shape = gig_shape_of(lambda, chi, psi)};

@@ -14,6 +14,7 @@
 
 #include "numeric/lanes.h"
 #include "numeric/special.h"
+#include "priors/inversion.h"
 #include "priors/law.h"
 
 /* Within this distance of 0, e^t and e^-t are ordinary doubles. */
@@ -145,5 +146,24 @@ typedef struct {
 /* False if steps would not pay for `count` draws. */
 bool gig_steps_build(const double *theta, double count, gig_steps *steps);
 void gig_draw_steps(int n, rng *generator, const gig_steps *steps, double *out);
+
+/* gig.c: what its prepare() builds. */
+
+typedef struct {
+  gig_shape shape;
+  double log_mass;
+} gig_law;
+
+typedef union {
+  struct {
+    gig_law law;
+    bool has_table;
+    union {
+      quantile_table quantiles;
+      tail_table tails;
+    } table;
+  } fixed;
+  gig_steps steps; /* For draws. */
+} gig_state;
 
 #endif
