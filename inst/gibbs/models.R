@@ -31,3 +31,33 @@ models <- list(
     kernel = lasso_kernel(design, lambda = 1.5, shape = 3, rate = 2)
   )
 )
+
+# ---- further-models ----
+wide_design <- rbind(c(1, -1, 0.5), c(0.3, 1, 2))
+group <- c(1, 1, 2, 2, 2)
+
+models$horseshoe <- list(
+  prior = function() {
+    scales <- abs(rcauchy(4))
+    c(rnorm(3, sd = scales[1:3] * scales[4]), scales)
+  },
+  simulate = function(theta) rnorm(2, wide_design %*% theta[1:3]),
+  kernel = horseshoe_kernel(wide_design, sigma = 1)
+)
+models$mixture <- list(
+  prior = function() c(rnorm(2, sd = 2), 1 / sqrt(rgamma(2, 3, 2)), rlogis(1)),
+  simulate = function(theta) {
+    label <- 2 - rbinom(5, 1, plogis(theta[5]))
+    rnorm(5, theta[label], theta[2 + label])
+  },
+  kernel = mixture_kernel(2, prior_sd = 2, shape = 3, rate = 2)
+)
+models$slopes <- list(
+  prior = function() c(rnorm(2), solve(rWishart(1, 5, diag(2))[, , 1])[-3]),
+  simulate = function(theta) {
+    root <- chol(matrix(theta[c(3, 4, 4, 5)], 2))
+    effects <- matrix(rnorm(4), 2) %*% root + rep(theta[1:2], each = 2)
+    rnorm(5, rowSums(design * effects[group, ]), 0.5)
+  },
+  kernel = slopes_kernel(design, group, sigma = 0.5, prior_sd = 1, df = 5)
+)
