@@ -2,7 +2,19 @@
 #ifndef MCMCLAB_BITS_H
 #define MCMCLAB_BITS_H
 
+#include <math.h>
 #include <stdint.h>
+
+/* MinGW's own versions take a double apart, and do not vectorise. */
+#ifdef __MINGW32__
+#undef isnan
+#undef isinf
+#undef isfinite
+#define isnan(x) __builtin_isnan(x)
+#define isinf(x) __builtin_isinf(x)
+#define isfinite(x) __builtin_isfinite(x)
+#define copysign(x, y) __builtin_copysign(x, y)
+#endif
 
 /* A helper that takes on the instruction set of the loop that calls it. */
 #define SIMD_INLINE static inline __attribute__((always_inline))

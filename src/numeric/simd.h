@@ -21,7 +21,7 @@ enum { BLOCK = 256 };
  * choose with ?: between values already computed. FOR_LANES_REDUCE takes an
  * OpenMP reduction too, such as `+ : total`. Clang keeps to its own
  * vectoriser, since it warns of every such loop that it leaves scalar. */
-#if (defined(_OPENMP) || defined(MCMCLAB_SIMD_PRAGMAS)) && !defined(__clang__)
+#if defined(_OPENMP) || defined(MCMCLAB_SIMD_PRAGMAS)
 #define FOR_LANES(i, n) PRAGMA(omp simd) for (int i = 0; i < (n); i++)
 #define FOR_LANES_REDUCE(i, n, ...)                                            \
   PRAGMA(omp simd reduction(__VA_ARGS__)) for (int i = 0; i < (n); i++)
