@@ -13,6 +13,10 @@
 /* The most values that a loop takes at once: a few such arrays fit in L1. */
 enum { BLOCK = 256 };
 
+/* Compilers align local arrays for their vectors, except gcc on Windows. That
+ * matters only to a loop that fills many arrays at once. */
+#define VECTOR_ALIGNED __attribute__((aligned(64)))
+
 #define PRAGMA(text) _Pragma(#text)
 
 /* A loop whose iterations are independent. Its body must be free of calls,

@@ -32,7 +32,8 @@ SIMD_INLINE void open_block(int n, const law_call *call, law_block *block) {
   block->par.shared = n == 1 || is_shared(call);
   block->par.state = call->state;
   for (int k = 0; k < LAW_MAX_PARAMETERS; k++) {
-    block->par.value[k] = call->value[k];
+    /* One at a time: a wide load of pointers just written would stall. */
+    block->par.value[k] = *(const double *const volatile *)(call->value + k);
     if (n > 1 && call->value[k] && !call->varies[k]) {
       fill_lanes(n, *call->value[k], block->repeated[k]);
       block->par.value[k] = block->repeated[k];
@@ -124,18 +125,19 @@ SIMD_INLINE bool all_ordinary(int n, law_request request, const double *x,
   const double lower = block->lower[0], upper = block->upper[0];
   if (n == 1 || (block->par.shared && operation == LAW_DRAW))
     return is_ordinary(operation, none, all, x[0], lower, upper) > 0;
-  int64_t special = 0;
+  uint64_t every = double_to_bits(1);
   if (block->par.shared) {
-    FOR_LANES_REDUCE(i, n, + : special) {
-      special += is_ordinary(operation, none, all, x[i], lower, upper) == 0;
+    FOR_LANES_REDUCE(i, n, & : every) {
+      every &=
+          double_to_bits(is_ordinary(operation, none, all, x[i], lower, upper));
     }
   } else {
-    FOR_LANES_REDUCE(i, n, + : special) {
-      special += is_ordinary(operation, none, all, x[i], block->lower[i],
-                             block->upper[i]) == 0;
+    FOR_LANES_REDUCE(i, n, & : every) {
+      every &= double_to_bits(is_ordinary(operation, none, all, x[i],
+                                          block->lower[i], block->upper[i]));
     }
   }
-  return special == 0;
+  return every != 0;
 }
 
 /* The answer for lanes that are not ordinary, if nothing in them is NaN. */

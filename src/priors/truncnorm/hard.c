@@ -90,9 +90,11 @@ SIMD_LOOPS(void, truncnorm_hard_cdf,
            (int n, const double *x, const law_parameters *par, tail_scale scale,
             double *out),
            (n, x, par, scale, out)) {
-  double left[BLOCK], right[BLOCK], tilt[BLOCK], travelled[BLOCK];
-  double tilt_there[BLOCK], remaining[BLOCK], side[BLOCK], exponent[BLOCK];
-  double inner[BLOCK], factor[BLOCK];
+  VECTOR_ALIGNED double left[BLOCK], right[BLOCK], tilt[BLOCK],
+      travelled[BLOCK];
+  VECTOR_ALIGNED double tilt_there[BLOCK], remaining[BLOCK], side[BLOCK],
+      exponent[BLOCK];
+  VECTOR_ALIGNED double inner[BLOCK], factor[BLOCK];
   assume_lanes(n);
   side_masses(n, par, left, right);
   FOR_LANES (i, n) {
