@@ -27,7 +27,7 @@
 #'   made dense; for a large sparse design, use [rmvn_canonical()].
 #' @param y The response, with an element for each row of `X`.
 #' @param weights The precisions of the observations: one number, or one for
-#'   each row. A weight of 0 leaves its row out.
+#'   each row. A weight of 0 leaves its row out, whatever its `y`.
 #' @param prior_precision One number, one for each column of `X`, or a symmetric
 #'   positive semi-definite matrix. A precision of 0 is a flat prior, and one of
 #'   `Inf` fixes its coefficient at the prior mean.
@@ -54,6 +54,7 @@ rregression <- function(X, y, weights = 1, prior_precision = 0,
 # `report` holds the arguments, and whether C found the posterior singular.
 abort_regression <- function(report) {
   names(report) <- c(names(formals(rregression)), "singular")
+  report$y[c(report$weights) %in% 0] <- 0
   for (arg in c("X", "y", "weights", "prior_mean")) {
     assert_elements(report[[arg]], is.finite(report[[arg]]), "finite", arg)
   }

@@ -38,6 +38,20 @@ job("rmvn_canonical, many laws, p = 3", rmvn_canonical(n, b, Q),
   `base R` = normals_by_hand(n, b, Q), n = 2000, floor = 100
 )
 
+side <- Matrix::Matrix(crossprod(diff(diag(100))) + diag(100), sparse = TRUE)
+Q <- Matrix::forceSymmetric(
+  Matrix::kronecker(side, diag(100)) + Matrix::kronecker(diag(100), side)
+)
+b <- rnorm(1e4)
+job("rmvn_canonical, a sparse lattice, p = 10,000", rmvn_canonical(1, b, Q),
+  Matrix = {
+    Q@factors <- list()
+    root <- Matrix::Cholesky(Q, LDL = FALSE)
+    z <- Matrix::solve(root, rnorm(1e4), system = "Lt")
+    Matrix::solve(root, b) + Matrix::solve(root, z, system = "Pt")
+  }
+)
+
 w <- rexp(1e4)
 y <- rnorm(1e4)
 for (p in c(10, 50, 300)) {

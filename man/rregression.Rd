@@ -14,7 +14,7 @@ made dense; for a large sparse design, use \code{\link[=rmvn_canonical]{rmvn_can
 \item{y}{The response, with an element for each row of \code{X}.}
 
 \item{weights}{The precisions of the observations: one number, or one for
-each row. A weight of 0 leaves its row out.}
+each row. A weight of 0 leaves its row out, whatever its \code{y}.}
 
 \item{prior_precision}{One number, one for each column of \code{X}, or a symmetric
 positive semi-definite matrix. A precision of 0 is a flat prior, and one of

@@ -5,7 +5,7 @@
 
 /* A design of few columns would mostly pad the tiles of add_product(), and
  * takes its sums down the rows instead. */
-enum { FEW_COLUMNS = 24, PANEL_ROWS = 1024 };
+enum { FEW_COLUMNS = 64, PANEL_ROWS = 512 };
 
 /* Past this many columns, a product has enough tasks of its own. */
 enum { MANY_COLUMNS = 256, MOST_SUMS = 8, TASK_WORK = 1 << 23 };
@@ -18,22 +18,38 @@ typedef struct {
   runner *host;
 } gram_job;
 
-/* The twelve sums fill the registers of every instruction set. */
-SIMD_INLINE void dot_tile(int n, const double *const *a,
-                          double (*b)[PANEL_ROWS], double (*out)[3]) {
-  const double *a0 = a[0], *a1 = a[1], *a2 = a[2], *a3 = a[3];
-  double s0 = 0, s1 = 0, s2 = 0, t0 = 0, t1 = 0, t2 = 0;
-  double u0 = 0, u1 = 0, u2 = 0, v0 = 0, v1 = 0, v2 = 0;
-  FOR_LANES_REDUCE(i, n, + : s0, s1, s2, t0, t1, t2, u0, u1, u2, v0, v1, v2) {
-    const double b0 = b[0][i], b1 = b[1][i], b2 = b[2][i];
-    s0 += a0[i] * b0, s1 += a0[i] * b1, s2 += a0[i] * b2;
-    t0 += a1[i] * b0, t1 += a1[i] * b1, t2 += a1[i] * b2;
-    u0 += a2[i] * b0, u1 += a2[i] * b1, u2 += a2[i] * b2;
-    v0 += a3[i] * b0, v1 += a3[i] * b1, v2 += a3[i] * b2;
+/* Twelve vectors of sums, of a constant number of lanes: four columns of `a`,
+ * which is aligned since it is read the most, by three of `b`. */
+SIMD_INLINE void dot_tile(int lanes, int n, double (*a)[PANEL_ROWS],
+                          const double *const *b, double (*out)[3]) {
+  double sum[12][8];
+  PRAGMA(GCC unroll 12)
+  for (int t = 0; t < 12; t++) {
+    PRAGMA(GCC unroll 2)
+    for (int i = 0; i < lanes; i++)
+      sum[t][i] = 0;
   }
-  const double sums[4][3] = {
-      {s0, s1, s2}, {t0, t1, t2}, {u0, u1, u2}, {v0, v1, v2}};
-  memcpy(out, sums, sizeof sums);
+  const int whole = n - n % lanes;
+  for (int row = 0; row < whole; row += lanes) {
+    PRAGMA(GCC unroll 4)
+    for (int r = 0; r < 4; r++) {
+      PRAGMA(GCC unroll 2)
+      for (int i = 0; i < lanes; i++) {
+        const double left = a[r][row + i];
+        sum[3 * r][i] += b[0][row + i] * left;
+        sum[3 * r + 1][i] += b[1][row + i] * left;
+        sum[3 * r + 2][i] += b[2][row + i] * left;
+      }
+    }
+  }
+  for (int t = 0; t < 12; t++) {
+    double total = 0;
+    for (int i = 0; i < lanes; i++)
+      total += sum[t][i];
+    for (int row = whole; row < n; row++)
+      total += a[t / 3][row] * b[t % 3][row];
+    out[t / 3][t % 3] = total;
+  }
 }
 
 /* The response stands for every column past the design's last. */
@@ -51,18 +67,22 @@ SIMD_INLINE void weigh(int n, const double *weights, const double *x,
 SIMD_INLINE void add_narrow(const weighted_design *data, ptrdiff_t first, int n,
                             const double *weights, double *sum) {
   const ptrdiff_t p = data->columns;
-  double weighted[3][PANEL_ROWS], tile[4][3];
-  for (ptrdiff_t j = 0; j < p; j += 3) {
-    for (int k = 0; k < 3; k++)
+  double room[4 * PANEL_ROWS + 8], tile[4][3];
+  double(*weighted)[PANEL_ROWS] = (double(*)[PANEL_ROWS])at_cache_line(room);
+  for (ptrdiff_t j = 0; j < p; j += 4) {
+    for (int k = 0; k < 4; k++)
       weigh(n, weights, column_of(data, j + k) + first, weighted[k]);
-    for (ptrdiff_t i = j; i <= p; i += 4) {
-      const double *columns[4];
-      for (int k = 0; k < 4; k++)
+    for (ptrdiff_t i = j; i <= p; i += 3) {
+      const double *columns[3];
+      for (int k = 0; k < 3; k++)
         columns[k] = column_of(data, i + k) + first;
-      dot_tile(n, columns, weighted, tile);
-      for (ptrdiff_t r = i; r < i + 4 && r <= p; r++)
-        for (ptrdiff_t c = j; c < j + 3 && c < p; c++)
-          sum[r < p ? r + c * p : c + p * p] += tile[r - i][c - j];
+      if (has_wide_vectors())
+        dot_tile(8, n, weighted, columns, tile);
+      else
+        dot_tile(4, n, weighted, columns, tile);
+      for (ptrdiff_t r = i; r < i + 3 && r <= p; r++)
+        for (ptrdiff_t c = j; c < j + 4 && c < p; c++)
+          sum[r < p ? r + c * p : c + p * p] += tile[c - j][r - i];
     }
   }
 }

@@ -3,7 +3,14 @@
 #ifndef MCMCLAB_LINALG_PRODUCT_H
 #define MCMCLAB_LINALG_PRODUCT_H
 
+#include <stdint.h>
+
 #include "linalg/runner.h"
+
+/* The first cache line in an array that has 8 values to spare. */
+static inline double *at_cache_line(double *room) {
+  return room + -(uintptr_t)room % 64 / sizeof *room;
+}
 
 /* Entry (i, j) is at[i * down + j * across]. */
 typedef struct {

@@ -59,22 +59,22 @@ static double prior_mean(const regression *model, ptrdiff_t j) {
   return model->mean[model->mean_length > 1 ? j : 0];
 }
 
-/* y - X m, or NULL if memory runs out. */
+/* y - X m, or NULL if memory runs out. A row of weight 0 may have any response,
+ * such as the 0 / 0 of a binomial with no trials. */
 static const double *centred_response(const regression *model, runner *host) {
-  const ptrdiff_t n = model->data.rows;
-  double *y = NULL;
-  for (ptrdiff_t j = 0; j < model->data.columns; j++) {
-    if (prior_mean(model, j) == 0)
-      continue;
-    if (!y) {
-      if (!(y = runner_doubles(host, n)))
-        return NULL;
-      for (ptrdiff_t i = 0; i < n; i++)
-        y[i] = model->data.y[i];
-    }
-    add_multiple(n, -prior_mean(model, j), model->data.x + j * n, y);
-  }
-  return y ? y : model->data.y;
+  const weighted_design *data = &model->data;
+  const ptrdiff_t n = data->rows;
+  bool as_given = all_within(n, data->y, -INFINITY);
+  for (ptrdiff_t j = 0; j < model->mean_length; j++)
+    as_given &= model->mean[j] == 0;
+  if (as_given)
+    return data->y;
+  double *y = runner_doubles(host, n);
+  for (ptrdiff_t i = 0; y && i < n; i++)
+    y[i] = data->weights[data->shared_weight ? 0 : i] > 0 ? data->y[i] : 0;
+  for (ptrdiff_t j = 0; y && j < data->columns; j++)
+    add_multiple(n, -prior_mean(model, j), data->x + j * n, y);
+  return y;
 }
 
 regression_status draw_regression(const regression *model, rng *generator,

@@ -89,6 +89,16 @@ __asm__(RENAME_MOVE(vmovapd, vmovupd) RENAME_MOVE(vmovaps, vmovups)
   }
 #endif
 
+/* For the few loops that size a tile to the registers: whether a vector holds
+ * eight doubles. */
+SIMD_INLINE bool has_wide_vectors(void) {
+#ifdef SIMD_COPY
+  return simd_chosen == SIMD_AVX512;
+#else
+  return false;
+#endif
+}
+
 /* Calls an inline `body(n, ...)` so that a block of one gets its own copy of
  * the code, with the lane loops compiled away. */
 #define WITH_LANES(body, n, ...)                                               \

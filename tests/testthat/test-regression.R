@@ -53,7 +53,7 @@ test_that("draws follow the posterior, with more rows or more columns", {
 test_that("means are right across the tiles and runs of the products", {
   set.seed(2)
   sizes <- list(
-    c(2051, 2), c(3e4, 11), c(1025, 24), c(7e4, 25), c(1100, 67), c(270, 260),
+    c(2051, 2), c(3e4, 11), c(1025, 64), c(7e4, 25), c(1100, 67), c(270, 260),
     c(70, 131), c(131, 200)
   )
   for (size in sizes) {
@@ -102,6 +102,11 @@ test_that("an infinite precision fixes its coefficient", {
     expect_identical(beta[2:3], c(7, 0))
     expect_equal(beta[1], 5, tolerance = 1e-3)
   }
+})
+
+test_that("a row of weight 0 may have no response", {
+  draw <- function(y) on_threads(1, rregression(diag(3), y, c(1, 0, 2), 1))
+  expect_identical(draw(c(1, NaN, 2)), draw(c(1, 5, 2)))
 })
 
 test_that("data are read as users hold them", {

@@ -62,6 +62,7 @@ SIMD_LOOPS(void, truncnorm_plain_moments,
            (n, par, variance, out)) {
   const double *a = par->value[0], *b = par->value[1], *mean = par->value[2],
                *sd = par->value[3];
+  const double power = variance ? 2 : 1; /* A bool would not vectorise. */
   FOR_LANES (i, n) {
     /* Mirrored, if need be, so that `near` is the end nearer to the mean. */
     const double low = (a[i] - mean[i]) / sd[i],
@@ -78,7 +79,7 @@ SIMD_LOOPS(void, truncnorm_plain_moments,
     const double spread =
         1 + (near * height - far * (height - fall)) / mass - shift * shift;
     const double value =
-        variance ? sd[i] * spread * sd[i] : mean[i] + side * sd[i] * shift;
+        power > 1 ? sd[i] * spread * sd[i] : mean[i] + side * sd[i] * shift;
     const bool plain = (start < 4) & (high - low > 0.5) & (sd[i] > 0) &
                        (fabs(mean[i]) < 1e300) & (sd[i] < 1e300);
     out[i] = plain ? value : NAN;
