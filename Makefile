@@ -25,6 +25,7 @@ help: ## List the targets
 	  awk -F: '{ printf "make %-14s %s\n", $$1, $$2 }'
 
 demo: build/native/installed ## Judge a right and a wrong sampler, with a picture
+	@$(NEED) ggplot2
 	$(call with,native) Rscript scripts/demo.R build/demo.png
 
 test: build/native/installed test-packages ## Run the tests (FILTER=regex for some files)
@@ -97,7 +98,7 @@ imports:
 
 # The order keeps two installations from running at once under `make -j`.
 test-packages: imports
-	@$(NEED) testthat withr
+	@$(NEED) testthat withr ggplot2 posterior
 
 suggests: test-packages
 	@$(NEED) Suggests

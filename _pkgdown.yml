@@ -18,6 +18,8 @@ reference:
       - directional_weight
       - priors
       - target_catalog
+      - target_custom
+      - variable_names
   - title: Using distributions
     contents:
       - log_density
@@ -53,4 +55,4 @@ reference:
       - matches("^plot.*(check|calibration)")
       - benchmark_sampler
   - title: Samplers to learn from
-    contents: [reference_samplers, wrong_kernel]
+    contents: [new_kernel, run_chain, reference_samplers, wrong_kernel]

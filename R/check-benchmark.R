@@ -54,10 +54,11 @@ benchmark_sampler <- function(sampler, targets = target_catalog(),
     "sampler"
   })
   targets <- as_named_list(
-    targets, function(x) inherits(x, "mcmclab_distribution"), "distribution",
+    targets, is_distribution, "distribution",
     function(target) paste(trimws(format(target)), collapse = " ")
   )
   alpha <- as_number(alpha, above = 0, below = 1)
+  rlang::check_installed("posterior", "for effective sample sizes.")
   jobs <- expand.grid(
     target = seq_along(targets), sampler = seq_along(samplers)
   )

@@ -23,7 +23,8 @@
 #' Simulations run on the current [future::plan()], with the same result on any.
 #'
 #' @param prior A distribution, or a `function()` that returns `theta`: a
-#'   numeric vector or a named list of numeric arrays.
+#'   numeric vector or a named list, as in [check_joint()]. If a variable's length
+#'   varies, `fit` returns a list of thetas.
 #' @param simulate A `function(theta)` that returns data.
 #' @param fit A `function(data)` that returns posterior draws, without warm-up,
 #'   in any form that [check_draws()] reads, or as a named list of arrays whose
@@ -67,8 +68,9 @@ check_calibration <- function(prior, simulate, fit, n_sims = 200, alpha = 1e-3,
   alpha <- as_number(alpha, above = 0, below = 1)
   statistics <- as_statistics(statistics)
   thetas <- draw_thetas(prior, n_sims)
-  n_parameters <- ncol(flatten_thetas(thetas))
-  model <- calibration_model(prior, simulate, fit, statistics, thetas[[1]])
+  space <- theta_space(prior, thetas)
+  n_parameters <- ncol(pack_sample(space, thetas, "prior()"))
+  model <- calibration_model(prior, simulate, fit, statistics, space)
   # In batches, since a replicate costs more than a cheap fit does.
   batches <- split(thetas, ceiling(seq_len(n_sims) * min(1, 200 / n_sims)))
   simulations <- unlist(run_replicates(
@@ -117,11 +119,11 @@ check_calibration <- function(prior, simulate, fit, n_sims = 200, alpha = 1e-3,
 }
 
 # What a worker needs. A few data sets show the shape of the rest.
-calibration_model <- function(prior, simulate, fit, statistics, like) {
+calibration_model <- function(prior, simulate, fit, statistics, space) {
   thetas <- draw_thetas(prior, 8)
   pilot <- lapply(thetas, simulate)
   list(
-    simulate = simulate, fit = fit, statistics = statistics, like = like,
+    simulate = simulate, fit = fit, statistics = statistics, space = space,
     statistic_names = statistic_names(statistics, thetas[[1]], pilot[[1]]),
     summarise = data_summariser(pilot, most_elements = 128)
   )

@@ -1,56 +1,47 @@
-# Running the user's kernel, and reporting a call that breaks.
+# Running the user's kernel in a check. A trial is a list of the `kernel`, the
+# `space` of its points, their `target` if it is a distribution, and whether the
+# kernel is called `with_data`.
 
-# Whether argument number `position` asks for a count of steps: it is named
-# `steps`, or is needed and named like a count. A needed `scale` or `data` would
-# quietly take the count for its value.
-takes_steps <- function(kernel, position) {
-  arguments <- formals(args(kernel))
-  if ("steps" %in% names(arguments)) {
-    return(TRUE)
+new_trial <- function(kernel, space, target = NULL, with_data = FALSE) {
+  list(kernel = kernel, space = space, target = target, with_data = with_data)
+}
+
+# States at a list of `points`, whose packed values `x` they must give back.
+start_states <- function(trial, points, x, data = NULL) {
+  kernel <- trial$kernel
+  if (is.null(kernel$start) && is.null(kernel$point)) {
+    return(points)
   }
-  needed <- length(arguments) >= position &&
-    !"..." %in% names(arguments)[seq_len(position)] &&
-    rlang::is_missing(arguments[[position]])
-  name <- names(arguments)[position]
-  if (needed && !grepl(count_pattern, name, ignore.case = TRUE)) {
+  states <- .mapply(state_starter(kernel), c(list(points), if (trial$with_data) {
+    list(data)
+  }), NULL)
+  again <- pack_states(kernel, trial$space, states[1])
+  given <- x[seq_len(kernel$points), ]
+  if (!isTRUE(all.equal(c(again), c(given), 1e-6, check.names = FALSE))) {
     abort_argument(
-      "kernel", "a function that needs no further argument but `steps`",
-      sprintf(
-        "one that needs %s. Give it a value, or call it `steps` if it is one",
-        quote_names(name)
-      )
+      "point(start(x))", "the point `x` itself",
+      describe_state_misfit(kernel, trial$space, states[[1]]) %||% "another"
     )
   }
-  needed
+  states
 }
 
-count_pattern <- paste0(
-  "^([kmnst]|n[_.]?(step|sim|batch|mc).*|(n|num)?[_.]?(steps|iter.*|reps?|",
-  "sweeps|moves|updates|transitions|times|count|thin.*))$"
-)
-
-# A chain of `steps` transitions as a number of `calls` of `call`, each of
-# `stride` transitions.
-chain_plan <- function(kernel, steps, with_data) {
-  call <- if (with_data) quote(kernel(state, data)) else quote(kernel(state))
-  stride <- 1
-  if (takes_steps(kernel, 2 + with_data)) {
-    stride <- steps
-    named <- "steps" %in% names(formals(kernel))
-    call[[if (named) "steps" else length(call) + 1]] <- steps
-  }
-  list(kernel = kernel, call = call, calls = steps / stride, stride = stride)
-}
-
-# Runs a chain from each of the list `starts`. Returns their `ends`, and the
-# same as the rows of a matrix `end`, or else a `fault`. Ends must be laid out
-# as `like`, and lie within `support` if that is a distribution. An end that is
-# impossibly far out is a `stray`: a fault that leaves the ends fit to score.
-run_chains <- function(plan, starts, support, data = NULL, like = starts[[1]]) {
-  frame <- list2env(plan["kernel"])
+# Makes `steps` transitions from each of a list of `states`. Returns their
+# `ends`, the same packed as `end`, and its log `density`; or else a `fault`. An
+# end that is impossibly far out is a `stray`: a fault that leaves the ends fit
+# to score.
+run_chains <- function(trial, states, steps, data = NULL) {
+  force(states) # Making them is no call of the kernel.
+  kernel <- trial$kernel
+  stride <- if (kernel$counts) steps else 1
+  frame <- list2env(kernel["step"])
+  # C stops a chain at a vector that is too short or not finite.
+  plain <- is.null(kernel$point) && is.atomic(trial$space$like) &&
+    !is_varying_length(trial$space$like)
   ends <- tryCatch(
     .Call(
-      C_advance_chains, plan$call, frame, starts, data, plan$calls, length(like)
+      C_advance_chains, kernel_call(kernel, steps, trial$with_data), frame,
+      states, data, steps / stride, plain * trial$space$size * kernel$points
     ),
     error = function(error) {
       frame$result <- error
@@ -59,34 +50,53 @@ run_chains <- function(plan, starts, support, data = NULL, like = starts[[1]]) {
   )
   fault <- function(i) {
     list(
-      plan = plan, start = starts[[i]], data = data[[i]], like = like,
-      last = if (is.null(ends)) frame$state,
+      trial = trial, start = states[[i]], data = data[[i]], stride = stride,
+      calls = steps / stride, last = if (is.null(ends)) frame$state,
       result = if (is.null(ends)) frame$result else ends[[i]],
-      transitions = frame$made * plan$stride
+      transitions = frame$made * stride
     )
   }
   if (is.null(ends)) {
-    return(list(fault = fault(ceiling(frame$made / plan$calls))))
+    return(list(fault = fault(ceiling(frame$made * stride / steps))))
   }
-  end <- stack_states(ends, like)
-  density <- if (!is.function(support)) log_density(support, end)
-  broken <- broken_rows(end, density, starts, support)
+  chain_of <- function(rows) ceiling(rows[[1]] / kernel$points)
+  end <- pack_ends(trial, ends)
+  density <- trial_density(trial, end)
+  broken <- broken_rows(trial, end, density, states)
   if (length(broken) > 0) {
-    return(list(fault = fault(broken[[1]])))
+    return(list(fault = fault(chain_of(broken))))
   }
-  strays <- stray_states(support, end, density, like)
-  list(ends = ends, end = end, stray = if (length(strays) > 0) fault(strays[1]))
+  strays <- stray_ends(trial, end, density, states[[1]])
+  list(
+    ends = ends, end = end, density = density,
+    stray = if (length(strays) > 0) fault(chain_of(strays))
+  )
 }
 
-stray_states <- function(support, states, density, like) {
-  if (!is.function(support)) {
-    stray_rows(support, states, density, log_density(support, t(like)))
+# A state from which `point` cannot read does not fit either.
+pack_ends <- function(trial, states) {
+  kernel <- trial$kernel
+  tryCatch(pack_states(kernel, trial$space, states), error = function(error) {
+    kernel$point <- function(state) try(trial$kernel$point(state), TRUE)
+    pack_states(kernel, trial$space, states)
+  })
+}
+
+trial_density <- function(trial, x) {
+  if (!is.null(trial$target)) known_density(trial$target, x)
+}
+
+# `start` is a sound state.
+stray_ends <- function(trial, end, density, start) {
+  if (!is.null(trial$target)) {
+    typical <- trial_density(trial, pack_ends(trial, list(start)))[[1]]
+    stray_rows(trial$target, end, density, typical)
   }
 }
 
 # Where an exact draw itself rounds out of the support, the kernel is not to
 # blame for staying there.
-broken_rows <- function(end, density, starts, support) {
+broken_rows <- function(trial, end, density, states) {
   if (!all(is.finite(end))) {
     return(which(rowSums(!is.finite(end)) > 0))
   }
@@ -94,100 +104,5 @@ broken_rows <- function(end, density, starts, support) {
   if (length(outside) == 0) {
     return(outside)
   }
-  outside[log_density(support, do.call(rbind, starts[outside])) > -Inf]
-}
-
-# What is wrong with the `result` of a call, as a clause, or NULL. `like` is a
-# sound state, and `dist`, if a distribution, gives the support.
-state_problem <- function(result, like, dist) {
-  if (inherits(result, "error")) {
-    return(paste0("stopped with the error \"", conditionMessage(result), "\""))
-  }
-  values <- flatten_theta(result, like)
-  if (is.null(values)) {
-    sprintf("returned %s in place of %s", shape_of(result), shape_of(like))
-  } else if (!all(is.finite(values))) {
-    paste("returned", format(values[!is.finite(values)][[1]]))
-  } else if (!is.function(dist)) {
-    density <- log_density(dist, t(values))
-    if (density == -Inf) {
-      "returned a point outside the support"
-    } else if (length(stray_states(dist, t(values), density, like)) > 0) {
-      "returned a point further out than the target ever goes"
-    }
-  }
-}
-
-shape_of <- function(state) {
-  if (is.list(state) && rlang::is_named(state)) {
-    parts <- paste0(names(state), " (", lengths(state), ")", collapse = ", ")
-    paste("a list of", parts)
-  } else if (is.numeric(state)) {
-    count_of(length(state), "number")
-  } else {
-    describe(state)
-  }
-}
-
-# Narrows a fault to one call and a seed that repeats it, within `effort`
-# transitions. Without a seed, the fault is as it was seen.
-reproduce_fault <- function(fault, dist, effort) {
-  plan <- fault$plan
-  problem <- function(result) state_problem(result, fault$like, dist)
-  one_call <- !is.null(fault$last) && is.null(problem(fault$last))
-  start <- if (one_call) fault$last else fault$start
-  calls <- if (one_call) 1 else plan$calls
-
-  resume <- sample.int(.Machine$integer.max, 1)
-  on.exit(set.seed(resume))
-  for (seed in seq_len(ceiling(effort / plan$stride))) {
-    if ((seed - 1) %% calls == 0) state <- start
-    set.seed(seed)
-    result <- tryCatch(
-      suppressWarnings(eval(
-        plan$call, list(kernel = plan$kernel, state = state, data = fault$data)
-      )),
-      error = identity
-    )
-    if (!is.null(problem(result))) {
-      return(list(problem = problem(result), start = state, seed = seed))
-    }
-    state <- result
-  }
-  list(problem = problem(fault$result), start = start, calls = calls)
-}
-
-# The result of a check whose kernel broke.
-fault_check <- function(subject, fault, dist, alpha, transitions) {
-  assert_sound_data(fault$data)
-  found <- reproduce_fault(fault, dist, effort = 1000 + 3 * transitions)
-  call <- fault_call(fault$plan$call, found$start, fault$data)
-  repeat_it <- if (is.null(found$seed)) {
-    sentence(
-      "it did so within", count_of(found$calls, "call"), "from",
-      paste0("`", call, "`,"), "but no seed repeats it: the fault is rare, or",
-      "the kernel keeps state between calls"
-    )
-  } else {
-    sprintf("To see it again, run `set.seed(%d); %s`.", found$seed, call)
-  }
-  new_check(
-    subject, "fail", c(sentence("the kernel", found$problem), repeat_it),
-    p_value = 0, alpha = alpha, effort = count_of(transitions, "transition"),
-    transitions = transitions, start = found$start, data = fault$data,
-    steps = fault$plan$stride, seed = found$seed
-  )
-}
-
-# The call as code, with its arguments written out exactly if they are short.
-fault_call <- function(call, start, data) {
-  code <- function(x) {
-    control <- c("keepNA", "keepInteger", "niceNames", "showAttributes")
-    deparse1(x, control = c(control, "digits17"))
-  }
-  shown <- function(x, otherwise) if (nchar(code(x)) <= 250) x else otherwise
-  code(do.call(substitute, list(call, list(
-    state = shown(start, quote(check$start)),
-    data = shown(data, quote(check$data))
-  ))))
+  outside[trial_density(trial, pack_ends(trial, states))[outside] > -Inf]
 }

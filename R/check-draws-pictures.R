@@ -3,7 +3,7 @@ run_pictures <- function(scores, exact, lengths, map, ranked, shown = 4) {
   columns <- unique(match(ranked, map$quantities$name))
   columns <- columns[!is.na(columns)]
   traced <- utils::head(columns, shown)
-  binned <- columns[map$quantities$kind[columns] != "mixture"]
+  binned <- columns[!map$quantities$kind[columns] %in% share_kinds]
   binned <- utils::head(binned, shown)
   label <- function(columns, each) {
     names <- map$quantities$name[columns]

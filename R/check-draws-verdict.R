@@ -50,13 +50,13 @@ describe_rows <- function(run, rows, fault, detail = NULL) {
 
 # Whether even exact draws round to points of zero density.
 rounds_to_boundary <- function(target) {
-  density <- log_density(target, sample_random(target, pilot_size))
+  density <- known_density(target, sample_random(target, pilot_size))
   any(density == -Inf, na.rm = TRUE)
 }
 
 draws_verdict <- function(test, moments, features, warm_up, alpha) {
   missed <- which(
-    features$aspect == "share" & features$mean >= 0.005 &
+    features$kind == "mixture" & features$mean >= 0.005 &
       moments$mean < features$mean / 100
   )
   never_visits <- if (length(missed) > 0) {

@@ -7,12 +7,12 @@
 #'
 #' @section What is tested:
 #' The quantities are the coordinates, the log density and, where the target
-#' can be pulled back to its source normal, the pulled-back coordinates and
+#' was built from normals or can be mapped to them, those underlying normals and
 #' their log density. Each is mapped to normal scores, and tested for location,
 #' spread, skew, tails and the mass of some ranges of quantiles. Pairs are
-#' tested for dependence, and mixture components for their share. Every
-#' statistic is bounded, so the target needs no moments. See [mcmclab_check]
-#' for the units of the errors.
+#' tested for dependence, and mixture components and the values of discrete
+#' variables for their share. Every statistic is bounded, so the target needs no
+#' moments. See [mcmclab_check] for the units of the errors.
 #'
 #' @section Standard errors:
 #' The variance of each mean is estimated from the run's slowest cosine
@@ -36,8 +36,9 @@
 #' @param draws A vector, a matrix or data frame with one draw a row, an array
 #'   of iterations by chains by variables, a list of chains of any lengths, any
 #'   coda or posterior object, or the result of `mcmc::metrop()`,
-#'   `adaptMCMC::MCMC()` or `rmcmc::sample_chain()`. Columns are taken in the
-#'   order of the target's coordinates. Bookkeeping columns (`lp__`, `.chain`,
+#'   `adaptMCMC::MCMC()` or `rmcmc::sample_chain()`. Columns are matched to
+#'   the target's [variables by name][variable_names], or else by position.
+#'   Bookkeeping columns (`lp__`, `.chain`,
 #'   row numbers) and a data frame's empty rows are ignored, and draws with a
 #'   `.log_weight` are resampled.
 #' @param target The distribution that they should follow.
@@ -57,19 +58,19 @@
 #' check_draws(draws[1:300, ], target)
 #' @export
 check_draws <- function(draws, target, alpha = 1e-3) {
-  assert_distribution(target)
+  assert_distribution(target, "draws")
   alpha <- as_number(alpha, above = 0, below = 1)
   judge_run(read_run(draws, target, "draws"), target, alpha)
 }
 
 read_run <- function(draws, target, arg) {
-  run <- read_draws(draws, dimension(target), arg = arg)
+  run <- read_draws(draws, space_of(target), arg)
   with_exact_sums(without_copies(run), target)
 }
 
 # Chains that were given the same seed hold no more than one of them does.
 without_copies <- function(run) {
-  ends <- matrix_rows(run$x[cumsum(run$lengths), , drop = FALSE])
+  ends <- run$x[cumsum(run$lengths), , drop = FALSE]
   if (!anyDuplicated(ends)) {
     return(run)
   }
@@ -88,9 +89,9 @@ without_copies <- function(run) {
 
 judge_run <- function(run, target, alpha) {
   n <- nrow(run$x)
-  names <- colnames(run$x)
-  if (is.null(names)) names <- paste0("x", seq_len(ncol(run$x)))
-  density <- log_density(target, run$x)
+  space <- space_of(target)
+  names <- space$names %||% colnames(run$x) %||% column_labels(space)
+  density <- known_density(target, run$x)
   invalid <- describe_invalid(run, density, target, names)
   outcome <- if (!is.null(invalid)) {
     list(verdict = "fail", diagnosis = invalid, p_value = 0)
@@ -124,11 +125,8 @@ judge_run <- function(run, target, alpha) {
 # Draws that were saved to six digits, as Stan saves them, miss a simplex by
 # more than the density allows.
 with_exact_sums <- function(run, target) {
-  sizes <- simplex_sizes(target)
-  on_simplex <- which(sizes > 0)
-  simplex <- ceiling(round(cumsum(1 / sizes[on_simplex]), 9))
   largest <- 0
-  for (columns in split(on_simplex, simplex)) {
+  for (columns in domain_columns(space_of(target), "simplex")) {
     total <- rowSums(run$x[, columns, drop = FALSE])
     near <- which(abs(total - 1) < 1e-4)
     run$x[near, columns] <- run$x[near, columns] / total[near]
@@ -184,7 +182,7 @@ frozen_chains <- function(run) {
 # unclamped scores join in for that, as they still move far from the target.
 run_moments <- function(scores, map) {
   n <- nrow(scores)
-  continuous <- which(map$quantities$kind != "mixture")
+  continuous <- which(!map$quantities$kind %in% share_kinds)
   unclamped <- feature_table(
     "", map$quantities$name[continuous], "", map$quantities$kind[continuous],
     continuous, "unclamped"
@@ -226,7 +224,7 @@ reference_moments <- function(map, ess, n) {
   size <- rows * chunks
   mean <- sums / size
   variance <- pmax(squares / size - mean^2, 0)
-  share <- map$features$aspect == "share"
+  share <- map$features$kind == "mixture"
   list(
     mean = ifelse(share, map$features$mean, mean), variance = variance,
     squared_error = ifelse(share, 0, variance / size), scores = scores
@@ -288,7 +286,7 @@ with_suspect_pairs <- function(map, scores) {
 # For each chain that starts where exact draws hardly ever fall, the rows before
 # it reaches typical values of the quantities that began so far out.
 warm_up_rows <- function(scores, lengths, map) {
-  continuous <- map$quantities$kind != "mixture"
+  continuous <- !map$quantities$kind %in% c("discrete", share_kinds)
   far <- stats::qnorm(1e-3 / sum(continuous), lower.tail = FALSE)
   rows <- Map(function(before, length) {
     start <- scores[before + 1, ]

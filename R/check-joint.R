@@ -23,13 +23,17 @@
 #' posterior's if the regression is good and wider if not.
 #'
 #' @param prior A distribution, or a `function()` that returns one draw of
-#'   `theta`: a numeric vector, or a named list of numeric arrays.
+#'   `theta`: a numeric vector, or a named list of arrays and of further lists.
+#'   These may be logical or factors. A discrete variable is followed by its
+#'   values. One whose length varies is followed by its length, and by the mean,
+#'   spread and extremes of its values.
 #' @param simulate A `function(theta)` that returns data: a vector, matrix, data
 #'   frame or list of these, whose size may vary.
-#' @param kernel A `function(theta, data)` that makes one transition for the
-#'   posterior, or a `function(theta, data, steps)` that makes `steps` of them.
-#'   It returns the new `theta`, and must behave alike at every call: no
-#'   adaptation, and no counter of calls.
+#' @param kernel A [kernel][new_kernel] for the posterior: a
+#'   `function(theta, data)` that makes one transition and returns the new
+#'   `theta`, a `function(theta, data, steps)` that makes `steps` of them, a
+#'   `new_kernel()`, or a named list of updates. It must behave alike at every
+#'   call: no adaptation, and no counter of calls.
 #' @param statistics Optionally, a `function(theta, data)` that returns a
 #'   numeric vector, or a list of such functions. Names label the results.
 #' @inheritParams check_kernel
@@ -56,11 +60,13 @@ check_joint <- function(prior, simulate, kernel, alpha = 1e-5, budget = 1e5,
                         statistics = NULL) {
   model <- list(
     prior = assert_prior(prior), simulate = assert_function(simulate),
-    kernel = assert_function(kernel), statistics = as_statistics(statistics)
+    kernel = as_kernel(kernel, with_data = TRUE),
+    statistics = as_statistics(statistics)
   )
-  if (identical(names(formals(args(kernel)))[1], "data")) {
+  if (model$kernel$points > 1) {
     abort_argument(
-      "kernel", "a `function(theta, data)`", "one that takes `data` first"
+      "kernel", "on one point, since each data set has one exact draw",
+      paste("an ensemble of", model$kernel$points)
     )
   }
   alpha <- as_number(alpha, above = 0, below = 1)
@@ -72,18 +78,7 @@ check_joint <- function(prior, simulate, kernel, alpha = 1e-5, budget = 1e5,
   } else {
     list(fault = pilot$fault, transitions = pilot$fault$transitions)
   }
-  sequential_check("Joint distribution", game, prior, alpha)
-}
-
-as_statistics <- function(statistics) {
-  functions <- if (is.function(statistics)) list(statistics) else statistics
-  if (!is.null(functions) &&
-        !(is.list(functions) && all(vapply(functions, is.function, NA)))) {
-    abort_argument(
-      "statistics", "a function or a list of functions", describe(statistics)
-    )
-  }
-  functions
+  sequential_check("Joint distribution", game, pilot$trial, alpha)
 }
 
 draw_joint <- function(model, n) {
@@ -99,16 +94,19 @@ joint_pilot <- function(model, moves) {
   )
   thetas <- do.call(c, lapply(pieces, `[[`, "thetas"))
   data <- do.call(c, lapply(pieces, `[[`, "data"))
-  start <- flatten_thetas(thetas)
+  space <- theta_space(model$prior, thetas)
+  start <- pack_sample(space, thetas, "prior()")
   if (!any(apply(start, 2, is_varying))) {
     abort_argument("prior()", "random", "the same at every call")
   }
   few <- seq_len(moves)
-  plan <- chain_plan(model$kernel, 1, with_data = TRUE)
-  chains <- run_chains(plan, thetas[few], model$prior, data[few])
+  target <- if (is_distribution(model$prior)) model$prior
+  trial <- new_trial(model$kernel, space, target, with_data = TRUE)
+  states <- start_states(trial, thetas[few], start, data[few])
+  chains <- run_chains(trial, states, 1, data[few])
   list(
-    thetas = thetas, data = data, start = start, end = chains$end,
-    fault = chains$fault, spent = moves
+    trial = trial, thetas = thetas, data = data, start = start,
+    end = chains$end, fault = chains$fault, spent = moves
   )
 }
 
@@ -125,23 +123,25 @@ joint_experiment <- function(model, pilot) {
   list(
     features = map$features,
     pilot = feature_values(map, quantities[1:512, , drop = FALSE]),
-    lengths = c(2, 8, 32), run = joint_runner(model, view, map), uses = model
+    lengths = c(2, 8, 32), uses = model,
+    run = joint_runner(model, pilot$trial, view, map)
   )
 }
 
 # A chain is run in legs, so that its first and last moves are seen.
-joint_runner <- function(model, view, map) {
+joint_runner <- function(model, trial, view, map) {
   force(model)
+  force(trial)
   force(view)
   force(map)
   function(n, steps) {
     drawn <- draw_joint(model, n)
-    states <- drawn$thetas
-    path <- list(theta_scores(view, flatten_thetas(states, view$like)))
+    start <- pack_sample(trial$space, drawn$thetas, "prior()")
+    states <- start_states(trial, drawn$thetas, start, drawn$data)
+    path <- list(theta_scores(view, start))
     done <- 0
     for (leg in c(1, if (steps > 2) steps - 2, 1)) {
-      plan <- chain_plan(model$kernel, leg, with_data = TRUE)
-      chains <- run_chains(plan, states, model$prior, drawn$data, view$like)
+      chains <- run_chains(trial, states, leg, drawn$data)
       if (!is.null(chains$fault)) {
         chains$fault$transitions <- chains$fault$transitions + done * n
         return(chains)
@@ -158,9 +158,10 @@ joint_runner <- function(model, view, map) {
       ))
     }
     last <- length(path)
+    point <- trial$kernel$point %||% identity
     list(
       start = features_at(drawn$thetas, 1, 1),
-      end = features_at(states, last, last - 1)
+      end = features_at(lapply(states, point), last, last - 1)
     )
   }
 }

@@ -7,8 +7,8 @@
 #'
 #' @section Statistics:
 #' The check follows bounded features of the log density, of each coordinate and
-#' of pairs, both as they are and pulled back to the normal from which the
-#' target was built. It also follows a sum of features that it learns as it
+#' of pairs, both as they are and mapped back to the normals from which the
+#' target was built, and the shares of discrete values. It also follows a sum of features that it learns as it
 #' goes. Chains have 1, 4, 16 or 64 steps, since a bug in cached state needs
 #' several. Lengths that have been more telling get more of the budget.
 #'
@@ -51,11 +51,13 @@
 #' seed. The workspace objects and attached packages that your functions name
 #' are sent to the workers. A long interactive run shows a progress bar.
 #'
-#' @param kernel A `function(x)` that makes one transition from the numeric
-#'   vector `x`, or a `function(x, steps)` that makes `steps` of them. It
-#'   returns the new state. Calls come from many chains in turn, so a cache must
-#'   live within a call, or in attributes of the state.
-#' @param target A distribution.
+#' @param kernel A [kernel][new_kernel]: a `function(x)` that makes one
+#'   transition from the point `x`, a `function(x, steps)` that makes `steps` of
+#'   them, a `new_kernel()`, or a named list of updates. Calls come from many
+#'   chains in turn, so a cache must live within a call or in the state.
+#' @param target A distribution with exact draws. The kernel gets its points as
+#'   numeric vectors, with any [variable_names()], or shaped as the `like` of a
+#'   [target_custom()].
 #' @param alpha The most that the chance of failing a right kernel may be.
 #' @param budget The most transitions to use.
 #' @return The [result of a check][mcmclab_check], with a
@@ -79,44 +81,49 @@
 #' check_kernel(unadjusted, target)
 #' @export
 check_kernel <- function(kernel, target, alpha = 1e-5, budget = 2e5) {
-  assert_function(kernel)
-  assert_distribution(target)
+  kernel <- as_kernel(kernel)
+  assert_distribution(target, "draws")
   alpha <- as_number(alpha, above = 0, below = 1)
   budget <- as_count(budget, min = 1, max = 1e15)
-  game <- run_sequential(kernel_experiment(kernel, target), alpha, budget)
-  sequential_check("Kernel invariance", game, target, alpha)
+  trial <- new_trial(kernel, space_of(target), target)
+  game <- run_sequential(kernel_experiment(trial), alpha, budget)
+  sequential_check("Kernel invariance", game, trial, alpha)
 }
 
-kernel_experiment <- function(kernel, target) {
+kernel_experiment <- function(trial) {
+  target <- trial$target
   map <- target_features(target)
   x <- sample_random(target, 512)
   scores <- point_scores(map, x)
   features <- affordable_features(map$features)
   features$exact <- has_exact_mean(features, scores)
-  map$features <- add_energies(features, scores, log_density(target, x))
+  map$features <- add_energies(features, scores, known_density(target, x))
   list(
     features = map$features, pilot = kernel_features(map, scores),
-    lengths = c(1, 4, 16, 64), run = kernel_runner(kernel, target, map),
-    uses = list(kernel, target)
+    lengths = c(1, 4, 16, 64), run = kernel_runner(trial, map),
+    uses = list(trial$kernel, target)
   )
 }
 
-kernel_runner <- function(kernel, target, map) {
-  force(kernel)
-  force(target)
+kernel_runner <- function(trial, map) {
+  force(trial)
   force(map)
   function(n, steps) {
-    start <- sample_random(target, n)
-    starts <- matrix_rows(start)
-    plan <- chain_plan(kernel, steps, with_data = FALSE)
-    chains <- run_chains(plan, starts, support = target)
+    walkers <- trial$kernel$points
+    start <- sample_random(trial$target, n * walkers)
+    points <- starting_points(trial$kernel, trial$space, start)
+    chains <- run_chains(trial, start_states(trial, points, start), steps)
     if (!is.null(chains$fault)) {
       return(chains)
     }
-    u <- stats::runif(n)
+    u <- stats::runif(n * walkers)
+    # The walkers of an ensemble depend on each other, so they make one bet.
+    features_at <- function(x, density = NULL) {
+      values <- kernel_features(map, point_scores(map, x, u, density))
+      if (walkers == 1) values else colMeans(array(values, c(walkers, n, ncol(values))))
+    }
     list(
-      start = kernel_features(map, point_scores(map, start, u)),
-      end = kernel_features(map, point_scores(map, chains$end, u)),
+      start = features_at(start), end = features_at(chains$end, chains$density),
       stray = chains$stray
     )
   }

@@ -12,6 +12,7 @@
 #' * `diagnosis`: the verdict in words.
 #' * `statistics`: the table below, strongest evidence first.
 #' * `transitions`: for the kernel and joint checks, the number used.
+#' * `kernel_call`: for those, how the kernel or each update was called.
 #'
 #' @section Statistics:
 #' Each quantity is first mapped to *normal scores*, which are standard normal
@@ -27,7 +28,7 @@
 #' * `region`: relative error in how often a range of quantiles is visited.
 #' * `correlation`, `dependence`: the mean product of two scores, or of their
 #'   sizes (standardised squares).
-#' * `share`: probability of a mixture component.
+#' * `share`: probability of a mixture component, or of a discrete value.
 #'
 #' `lower` and `upper` bound a 95% interval for that one error; `Inf` means
 #' beyond the range of the scores. `ruled_out` is the size beyond which the

@@ -1,8 +1,8 @@
 # From a finished game to a verdict and its diagnosis.
 
-sequential_check <- function(subject, game, support, alpha) {
+sequential_check <- function(subject, game, trial, alpha) {
   if (!is.null(game$fault)) {
-    return(fault_check(subject, game$fault, support, alpha, game$transitions))
+    return(fault_check(subject, game$fault, alpha, game$transitions))
   }
   failed <- game$evidence >= -log(alpha)
   # Size an error on the chains that show it.
@@ -19,12 +19,22 @@ sequential_check <- function(subject, game, support, alpha) {
     pass = describe_pass(game, shifts, statistics),
     inconclusive = weakness
   )
-  new_check(
-    subject, verdict, diagnosis,
+  kernel_check(
+    subject, trial, game$transitions, verdict, diagnosis,
     p_value = exp(-game$evidence), alpha = alpha, statistics = statistics,
-    effort = count_of(game$transitions, "transition"),
-    transitions = game$transitions, evidence = evidence_paths(game),
-    class = "mcmclab_sequential_check"
+    evidence = evidence_paths(game), class = "mcmclab_sequential_check"
+  )
+}
+
+# A result that says how the kernel was called.
+kernel_check <- function(subject, trial, transitions, ...) {
+  calls <- describe_calls(trial$kernel, trial$with_data)
+  effort <- paste(
+    count_of(transitions, "transition"), "by", name_some(calls, most = 4)
+  )
+  new_check(
+    subject, ...,
+    effort = effort, transitions = transitions, kernel_call = unname(calls)
   )
 }
 
@@ -58,7 +68,7 @@ sequential_statistics <- function(game, shifts, alpha) {
   table$upper <- table$upper + slack
   relative <- table$aspect %in% c("region", "spread", "overall spread")
   table$lower[relative] <- pmax(table$lower[relative], -1)
-  # Chains may drift without end if they are not seen to be pulled back, or if
+  # Chains may drift without end if they are not seen to be drawn back, or if
   # the error is too large for a first-order estimate to reach.
   gross <- abs(table$error) > ifelse(endsWith(table$aspect, "spread"), 0.25, 1)
   unbounded <- table$kind != "move" &
@@ -123,13 +133,14 @@ describe_lead <- function(statistics) {
 # Why the absence of evidence is not a pass, or NULL.
 describe_weakness <- function(game, shifts, statistics) {
   features <- game$features
-  position <- features$kind == "coordinate" & features$aspect == "location"
+  position <- features$kind %in% variable_kinds & features$aspect == "location"
   still <- position & !has_moved(feature_tally(game))
   settled <- position & has_settled(game)
   slow <- position & !settled & shifts$std_error > 1
   of_scale <- statistics$aspect == "overall spread" |
     (statistics$aspect == "spread" & !statistics$kind %in% c("overall", "move"))
-  sharp <- any(statistics$ruled_out[of_scale] <= widest_pass)
+  sharp <- any(statistics$ruled_out[of_scale] <= widest_pass) ||
+    !any(features$kind == "coordinate")
   more <- "Raise `budget`, or let the kernel move further."
 
   if (game$transitions < first_round) {
@@ -165,8 +176,8 @@ describe_pass <- function(game, shifts, statistics) {
   features <- game$features
   moves <- statistics$kind == "move" & statistics$aspect == "spread"
   move_bound <- max(0, statistics$ruled_out[moves])
-  stuck <- features$aspect == "share" & shifts$std_error > 1 / 4
-  if (any(stuck)) statistics <- statistics[statistics$aspect != "share", ]
+  stuck <- features$kind == "mixture" & shifts$std_error > 1 / 4
+  if (any(stuck)) statistics <- statistics[statistics$kind != "mixture", ]
   c(
     sentence("no error showed. This rules out", describe_ruled_out(statistics)),
     if (any(moves) && is.finite(move_bound)) {

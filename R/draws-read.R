@@ -2,10 +2,12 @@
 # the chains and rows; read-columns.R decides which columns are variables.
 
 # A list of `x`, a double matrix with the chains one after another; their
-# `lengths`; and `notes`, sentences on anything that was assumed. `variables`,
-# if given, are the names wanted, and select columns where they match.
-read_draws <- function(draws, dimension, variables = NULL, arg = "draws") {
-  wanted <- list(dimension = dimension, variables = variables, arg = arg)
+# `lengths`; and `notes`, sentences on anything that was assumed. The names of
+# the `space` select columns where they match.
+read_draws <- function(draws, space, arg = "draws") {
+  wanted <- list(
+    dimension = space$size, variables = space$names, space = space, arg = arg
+  )
   chains <- as_chains(draws, wanted)
   notes <- attr(chains, "notes")
   chains <- lapply(chains, read_table, wanted)
@@ -23,16 +25,13 @@ read_draws <- function(draws, dimension, variables = NULL, arg = "draws") {
   if (is.null(log_weight)) run else resample_run(run, log_weight, wanted)
 }
 
-refuse_draws <- function(wanted, required, got) {
-  abort_argument(wanted$arg, required, got)
-}
-
 # A list of matrices or data frames. One may still hold several chains, marked
 # by a column.
 as_chains <- function(draws, wanted) {
   if (is.data.frame(draws)) {
     list(draws)
   } else if (inherits(draws, c("draws", "rvar")) || is_model_fit(draws)) {
+    rlang::check_installed("posterior", "to read these draws.")
     list(posterior::as_draws_df(draws))
   } else if (is.list(draws)) {
     list_chains(draws, wanted)
@@ -67,9 +66,9 @@ list_chains <- function(draws, wanted) {
     return(as_chains(draws[[field]], wanted))
   }
   if (length(draws) == 0) refuse_draws(wanted, "at least one draw", "none")
-  if (is_theta(draws[[1]], wanted)) {
-    x <- stack_states(draws, draws[[1]])
-    return(list(`colnames<-`(x, theta_names(draws[[1]]))))
+  points <- pack_listed_points(draws, wanted)
+  if (!is.null(points)) {
+    return(list(points))
   }
   if (holds_variables(draws, wanted)) {
     return(list(bind_variables(draws)))
@@ -81,10 +80,21 @@ list_chains <- function(draws, wanted) {
   unlist(lapply(draws, as_chains, wanted), recursive = FALSE)
 }
 
-# One draw, as a named list of arrays.
-is_theta <- function(x, wanted) {
-  is.vector(x, "list") && has_distinct_names(x) &&
-    all(vapply(x, is_numbers, NA)) && sum(lengths(x)) == wanted$dimension
+# A list of draws that are each a named list, as a matrix; else NULL.
+pack_listed_points <- function(draws, wanted) {
+  first <- draws[[1]]
+  space <- wanted$space
+  if (is_varying_length(space$like)) {
+    return(pack_points(space, draws))
+  }
+  if (!is.vector(first, "list") || !has_distinct_names(first)) {
+    return(NULL)
+  }
+  if (!is.null(describe_misfit(space, first))) {
+    fits <- all(vapply(first, is_numbers, NA), sum(lengths(first)) == space$size)
+    space <- if (fits) space_like(first)
+  }
+  if (!is.null(space)) `colnames<-`(pack_points(space, draws), space$names)
 }
 
 # Whether the elements of a list are variables of one chain, and not chains.
@@ -98,22 +108,6 @@ holds_variables <- function(draws, wanted) {
   kept <- !is_bookkeeping(rlang::names2(draws))
   widths <- lengths(draws)[kept] / max(rows[1], 1)
   named || (length(draws) > 1 && sum(widths) == wanted$dimension)
-}
-
-# A list of arrays whose first index is the draw, as one matrix.
-bind_variables <- function(variables) {
-  columns <- Map(function(values, name) {
-    size <- dim(values)[-1]
-    if (nzchar(name) && prod(size) > 1) {
-      index <- arrayInd(seq_len(prod(size)), size)
-      name <- paste0(name, "[", apply(index, 1, paste, collapse = ","), "]")
-    }
-    matrix(
-      values, NROW(values), prod(size),
-      dimnames = list(NULL, rep_len(name, prod(size)))
-    )
-  }, variables, rlang::names2(variables))
-  do.call(cbind, unname(columns))
 }
 
 # posterior and Stan index iterations, chains, variables; coda swaps the last

@@ -5,7 +5,9 @@
 #' - Bend them with [transforms], [transform_unconstrain()] and
 #'   [transform_custom()].
 #' - Combine them with [mix()], [directional_weight()] and [independent()].
-#' - Or take a ready-made one from [target_catalog()].
+#' - Or take a ready-made one from [target_catalog()], or write your own with
+#'   [target_custom()].
+#' - Name the variables: [variable_names()].
 #'
 #' @section Using distributions:
 #' - Evaluate: [log_density()], and [log_density_fn()] for a sampler.
@@ -25,6 +27,7 @@
 #' - A posterior sampler: [check_joint()] and [check_calibration()].
 #' - Their [result][mcmclab_check] in a unit test: [expect_passes()].
 #' - Efficiency over many targets: [benchmark_sampler()].
+#' - What a kernel may be: [new_kernel()]; and [run_chain()] to run one.
 #' - Samplers to learn from: [kernel_rwm()] and its kin, and [wrong_kernel()].
 #'
 #' @section Threads and seeds:

@@ -34,36 +34,43 @@ directional_weight <- function(direction) {
   )
 }
 
-#' @export
-print.mcmclab_directional_weight <- function(x, ...) {
-  writeLines(call_text("directional_weight", x$direction))
-  invisible(x)
-}
-
 max_tries <- 1e4
 
-directional_mixture <- function(parts, weights) {
+directional_node <- function(parts, direction) {
   if (length(parts) != 2) {
     abort_argument(
       "...", "two distributions for a directional weight", length(parts)
     )
   }
-  dimension <- parts[[1]]$dimension
-  direction <- as_numbers(weights$direction, dimension, arg = "direction")
+  for (part in parts) assert_able(part, "cube", "...")
+  direction <- as_numbers(direction, parts[[1]]$dimension)
   normaliser <- directional_normaliser(parts, direction)
-  text <- paste("weights =", call_text("directional_weight", direction))
-  dist <- new_distribution(
-    "directional", dimension,
-    list(direction = direction, normaliser = normaliser), parts, c("mix", text)
+  node <- new_node(
+    "directional_node", "directional", length(direction),
+    list(direction = direction, normaliser = normaliser), parts,
+    layout = common_layout(parts), tries = 2 / normaliser
   )
-  assert_within(ceiling(expected_tries(dist)), max_tries, "tries a draw")
-  dist
+  assert_within(ceiling(node$extent[["tries"]]), max_tries, "tries a draw")
+  node
 }
 
-expected_tries <- function(dist) {
-  dist <- split_chain(dist)$base
-  own <- if (dist$kind == "directional") 2 / dist$params$normaliser else 1
-  own * max(1, vapply(dist$parts, expected_tries, 0))
+#' @export
+support_box.directional_node <- function(node) {
+  box_union(lapply(node$parts, support_box))
+}
+
+#' @export
+domains_of.directional_node <- function(node) {
+  if ("volume" %in% node$lacks) common_domains(node$parts) else NextMethod()
+}
+
+#' @export
+sobol_sum.directional_node <- function(node, f, count, skip, key) {
+  sums <- Map(function(part, sign) {
+    weight <- logistic(sign * node$params$direction)
+    sobol_sum(part, function(x) weight(x) * f(x), count, skip, key)
+  }, node$parts, c(1, -1))
+  sum(unlist(sums)) / node$params$normaliser
 }
 
 # Z is the mean of w under the first component plus that of 1 - w under the
@@ -127,16 +134,17 @@ scramble_error <- function(sums) {
 }
 
 # NULL where sum(direction * x) has no known law.
-mean_weight_by_quadrature <- function(dist, direction) {
+mean_weight_by_quadrature <- function(node, direction) {
   if (all(direction == 0)) {
     return(0.5)
   }
-  projection <- projected_normals(dist, direction)
+  projection <- projection_of(node, direction)
   if (!is.null(projection)) {
     laws <- Map(normal_marginal, projection$mean, projection$sd)
     sum(projection$weight * vapply(laws, mean_logistic, 0))
-  } else if (dist$dimension == 1 && has_normal_source(dist)) {
-    mean_logistic(marginal(scaled(dist, direction), 1))
+  } else if (node$dimension == 1) {
+    law <- marginals_of(mapped_node(node, list(scale_map(direction, 1))), 1)
+    if (!is.null(law)) mean_logistic(law[[1]])
   }
 }
 
@@ -152,29 +160,6 @@ mean_logistic <- function(law) {
       rel.tol = 1e-10, abs.tol = 1e-14, stop.on.error = FALSE
     )$value
   }, 0))
-}
-
-# The sum of f over `count` scrambled draws from `skip` on. Mixtures are summed
-# by component, which spares the integrand the jumps between them.
-sobol_sum <- function(dist, f, count, skip, key) {
-  chain <- split_chain(dist)
-  base <- chain$base
-  over <- function(part, weight = function(x) 1) {
-    g <- function(x) weight(x) * f(push_through(chain$steps, x))
-    sobol_sum(part, g, count, skip, key)
-  }
-  if (base$kind == "mixture") {
-    live <- live_components(base)
-    sum(live$weights * vapply(live$parts, over, 0))
-  } else if (base$kind == "directional") {
-    weights <- lapply(c(1, -1), function(s) logistic(s * base$params$direction))
-    sum(mapply(over, base$parts, weights)) / base$params$normaliser
-  } else {
-    size <- min(count, 2^floor(log2(max(2^20 / dist$dimension, 1))))
-    sum(vapply(seq(skip, skip + count - 1, size), function(first) {
-      sum(f(sobol_draws(dist, size, first, key)))
-    }, 0))
-  }
 }
 
 logistic <- function(direction) {

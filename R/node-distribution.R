@@ -1,25 +1,29 @@
 #' Distribution objects
 #'
 #' Targets and priors are one kind of object, of class `mcmclab_distribution`,
-#' and every verb works on each of them. A distribution prints as the pipeline
-#' that built it.
+#' and every verb works on each of them. A verb that needs what a distribution
+#' lacks, such as the gradient of a [target_custom()], gives an error of class
+#' `mcmclab_error_lacking`. A distribution prints as the pipeline that built it.
 #'
-#' A distribution is ordinary R data: it survives [saveRDS()] and travels to
-#' parallel workers, as do the functions that [log_density_fn()] makes from it.
-#' It records its format version and a checksum, so an object altered by hand,
-#' or saved by a newer version in a newer format, gives an error.
+#' A distribution is ordinary R data that holds only that pipeline: the
+#' constructors and their arguments. It survives [saveRDS()] and [dput()], and
+#' travels to parallel workers, as do the functions that [log_density_fn()]
+#' makes from it. One that was loaded, or altered by hand, is built again when
+#' first used. So it gives an error or the distribution that it now describes.
 #'
 #' @section Points are rows:
 #' A matrix or data frame holds one point a row. A plain vector is one point or,
-#' for a distribution of dimension 1, one point an element. Columns are matched
-#' by position. Draws are always an `n` by `dimension` matrix.
+#' for a distribution of dimension 1, one point an element. Draws are always an
+#' `n` by `dimension` matrix. Columns are matched by position, unless the
+#' distribution has [named variables][variable_names].
 #'
 #' @section Limits:
 #' A distribution has at most 1,000,000 dimensions and 100,000 parts, counting
 #' a reused part each time. It nests at most 500 levels deep, and at most 50 of
 #' these are [mix()] or [independent()], which take any number of parts in one
 #' level. A transform with a `center` makes three levels. The constructors
-#' refuse anything larger at once.
+#' refuse anything larger at once. R's parser reads the output of [dput()] only
+#' up to 14 levels of `mix()` or `independent()`.
 #'
 #' @param dist,x A distribution.
 #' @param ... Unused.
@@ -37,62 +41,43 @@
 #' @name distribution
 NULL
 
-max_dimension <- 1e6
-max_depth <- 500
-max_branch_depth <- 50 # R recurses over these, and loops over transforms.
-max_parts <- 1e5
+distribution_format <- 2L
 
-# `kind` names the C node, which reads `params` by position. `label` is the
-# whole printed text, or the two texts that go around those of the parts.
-new_distribution <- function(kind, dimension, params = list(), parts = list(),
-                             label = c("", "")) {
-  extents <- vapply(parts, function(part) part$extent, numeric(3))
-  extent <- c(
-    parts = 1 + sum(extents[1, ]), depth = 1 + max(0, extents[2, ]),
-    branch_depth = (kind %in% branching_kinds) + max(0, extents[3, ])
-  )
-  assert_within(dimension, max_dimension, "dimensions")
-  assert_within(extent[[1]], max_parts, "parts, counting each reuse")
-  assert_within(extent[[2]], max_depth, "levels of nesting")
-  assert_within(extent[[3]], max_branch_depth, "nested mixtures or products")
+# Records a call of the function named `constructor` on the list of `parts`, if
+# any, and on the checked `arguments`, tagged as they should print. The `node`
+# that it comes to is cached with the object (src/bridge/cache.c).
+new_distribution <- function(constructor, arguments, node, parts = list()) {
   dist <- list(
-    format = 1L, kind = kind, dimension = as.integer(dimension),
-    params = params, parts = parts, label = label, extent = extent, seal = 0
+    format = distribution_format, constructor = constructor,
+    parts = lapply(parts, description_of), arguments = arguments, steps = list()
   )
   class(dist) <- "mcmclab_distribution"
-  dist$seal <- .Call(C_distribution_seal, dist)
-  dist
+  .Call(C_with_node, dist, node)
 }
 
-branching_kinds <- c("mixture", "directional", "independent")
-affine_kinds <- c("shift", "scale", "linear")
-
-is_transform <- function(dist) {
-  length(dist$parts) == 1 && !dist$kind %in% branching_kinds
-}
-
-# The unbroken chain of transforms at the top of a distribution, as `steps` from
-# the innermost out, and the `base` under them. `kinds` limits which count.
-split_chain <- function(dist, kinds = NULL) {
-  steps <- list()
-  while (is_transform(dist) && (is.null(kinds) || dist$kind %in% kinds)) {
-    steps[[length(steps) + 1]] <- dist
-    dist <- dist$parts[[1]]
-  }
-  list(base = dist, steps = rev(steps))
-}
-
-relabel <- function(dist, label) {
-  new_distribution(dist$kind, dist$dimension, dist$params, dist$parts, label)
+# The same for a constructor that takes `dist` first, as a step of its pipeline.
+add_step <- function(dist, constructor, arguments, node) {
+  dist <- description_of(dist)
+  step <- list(constructor = constructor, arguments = arguments)
+  dist$steps <- c(dist$steps, list(step))
+  .Call(C_with_node, dist, node)
 }
 
 is_distribution <- function(x) {
   inherits(x, "mcmclab_distribution")
 }
 
-assert_distribution <- function(dist, arg = deparse(substitute(dist))) {
+# The node of a distribution that must have the abilities `needs`.
+node_of <- function(dist, needs = NULL, arg = deparse(substitute(dist))) {
   if (!is_distribution(dist)) abort_not_distribution(dist, arg)
-  .Call(C_distribution_handle, dist)
+  node <- .Call(C_cached_node, dist)
+  if (!is.null(node$lacks)) assert_able(node, needs, arg)
+  node
+}
+
+assert_distribution <- function(dist, needs = NULL,
+                                arg = deparse(substitute(dist))) {
+  node_of(dist, needs, arg)
   invisible(dist)
 }
 
@@ -100,26 +85,44 @@ abort_not_distribution <- function(dist, arg = "dist") {
   abort_argument(arg, "a distribution, such as `std_normal(2)`", describe(dist))
 }
 
+can <- function(dist, ability) !ability %in% node_of(dist)$lacks
+
+description_of <- function(dist) .Call(C_cached_description, dist)
+
+space_of <- function(dist) .Call(C_cached_space, dist)
+
 #' @rdname distribution
 #' @export
 dimension <- function(dist) {
-  .Call(C_distribution_dimensions, dist)[[1]]
+  .Call(C_cached_node, dist)[["dimension"]]
 }
 
 #' @rdname distribution
 #' @export
 hypercube_dimension <- function(dist) {
-  .Call(C_distribution_dimensions, dist)[[2]]
+  assert_distribution(dist, "cube")
+  .Call(C_cube_dimension, dist)
+}
+
+# Exact draws that are the same at every call and leave R's generator alone:
+# Sobol draws from `skip` on, under one scramble, where there are any.
+fixed_draws <- function(dist, n, skip = 0) {
+  if (can(dist, "cube")) {
+    .Call(C_target_sobol, dist, as.integer(n), skip, 1L, sobol_table)
+  } else {
+    with_seed(1 + skip, .Call(C_target_random, dist, n))
+  }
 }
 
 # A copy whose evaluations are counted, by verbs, closures and the C interface,
 # and also as a part of other distributions.
 with_counter <- function(dist) {
-  attr(dist, "counter") <- .Call(C_counter_new)
-  dist
+  node <- node_of(dist)
+  node$counts <- .Call(C_new_counts)
+  .Call(C_with_node, description_of(dist), node)
 }
 
 evaluation_counts <- function(dist) {
-  counts <- .Call(C_counter_read, dist)
+  counts <- .Call(C_read_counts, node_of(dist)$counts)
   c(density = counts[[1]], gradient = counts[[2]])
 }

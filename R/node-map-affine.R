@@ -1,20 +1,17 @@
 #' @rdname transforms
 #' @export
 transform_linear <- function(dist, A) {
-  assert_transformable(dist)
-  map <- as_linear_map(A, dist$dimension)
-  text <- call_text("transform_linear", map)
-  if (!is.matrix(map)) {
-    return(scaled(dist, map, text))
-  }
-  has_upper <- any(map[upper.tri(map)] != 0)
-  has_lower <- any(map[lower.tri(map)] != 0)
-  if (!has_upper && !has_lower) {
-    return(scaled(dist, diag(map), text))
-  }
-  shape <- as.double(has_lower - has_upper)
-  params <- c(list(A = map), invert(map, shape), list(shape = shape))
-  new_transform("linear", dist, params, text)
+  dimension <- source_node(dist)$dimension
+  a <- as_linear_map(A, dimension)
+  add_map(dist, "transform_linear", list(a), linear_map(a, dimension))
+}
+
+#' @rdname transforms
+#' @export
+transform_shift <- function(dist, b) {
+  dimension <- source_node(dist)$dimension
+  b <- as_numbers(b, c(1, dimension))
+  add_map(dist, "transform_shift", list(b), shift_map(b, dimension))
 }
 
 as_linear_map <- function(map, dimension) {
@@ -31,13 +28,44 @@ as_linear_map <- function(map, dimension) {
   matrix(as_numbers(c(entries), arg = "A"), dimension)
 }
 
-scaled <- function(dist, diagonal, text = "") {
-  diagonal <- rep_len(diagonal, dist$dimension)
-  if (!all(is.finite(1 / diagonal))) abort_singular()
-  params <- list(
-    A = diagonal, inverse = 1 / diagonal, log_det = sum(log(abs(diagonal)))
+# C has a routine for each of three forms.
+affine_map <- function(routine, dimension, params, a = 1, b = 0) {
+  new_map(
+    c("affine_map", "onto_map"), routine, dimension, params,
+    affine = list(a = a, b = b)
   )
-  new_transform("scale", dist, params, text)
+}
+
+shift_map <- function(b, dimension) {
+  b <- rep_len(b, dimension)
+  affine_map("shift", dimension, list(b = b), b = b)
+}
+
+scale_map <- function(a, dimension) {
+  a <- rep_len(a, dimension)
+  if (!all(is.finite(1 / a))) abort_singular()
+  params <- list(a = a, inverse = 1 / a, log_det = sum(log(abs(a))))
+  affine_map("scale", dimension, params, a)
+}
+
+linear_map <- function(a, dimension) {
+  if (!is.matrix(a)) {
+    return(scale_map(a, dimension))
+  }
+  has_upper <- any(a[upper.tri(a)] != 0)
+  has_lower <- any(a[lower.tri(a)] != 0)
+  if (!has_upper && !has_lower) {
+    return(scale_map(diag(a), dimension))
+  }
+  shape <- as.double(has_lower - has_upper)
+  params <- c(list(a = a), invert(a, shape), list(shape = shape))
+  affine_map("linear", dimension, params, a)
+}
+
+# The node of a x + b, coordinate by coordinate.
+rescaled <- function(node, a, b) {
+  d <- node$dimension
+  mapped_node(node, list(scale_map(a, d), shift_map(b, d)))
 }
 
 # Rows and columns are first scaled by powers of two, which is exact, so that
@@ -66,4 +94,26 @@ invert <- function(map, shape) {
 
 abort_singular <- function() {
   abort_argument("A", "invertible", "singular to working precision")
+}
+
+#' @export
+as_affine.affine_map <- function(map) map$affine
+
+#' @export
+coordinate_map.affine_map <- function(map, j) {
+  switch(map$routine,
+    shift = shift_map(map$affine$b[[j]], 1),
+    scale = scale_map(map$affine$a[[j]], 1)
+  )
+}
+
+#' @export
+is_rising.affine_map <- function(map) map$affine$a > 0
+
+#' @export
+box_image.affine_map <- function(map, box) {
+  if (is.matrix(map$affine$a)) {
+    return(NextMethod())
+  }
+  sorted_ends(t(affine_image(t(box), map$affine)))
 }

@@ -33,15 +33,33 @@
 #' log_density(target, c(1, 5), gradient = TRUE)
 #' @export
 transform_custom <- function(dist, forward, inverse, log_jacobian, pullback) {
-  assert_transformable(dist)
-  map <- list(
+  source <- node_of(dist, c("volume", "draws"))
+  functions <- list(
     forward = assert_function(forward),
     inverse = assert_function(inverse),
     log_jacobian = assert_function(log_jacobian),
     pullback = assert_function(pullback)
   )
-  verify_bijection(map, dist)
-  new_transform("custom", dist, map, "transform_custom(...)")
+  d <- source$dimension
+  assert_within(d, 1000, "dimensions for a custom transform")
+  typical <- unname(fixed_draws(dist, 32))
+  verify_bijection(functions, typical)
+  map <- new_map("custom_map", "custom_map", d, functions, typical = typical)
+  add_map(dist, "transform_custom", functions, map)
+}
+
+# A bijection of one dimension is monotone.
+#' @export
+is_rising.custom_map <- function(map) {
+  !is.unsorted(push_points(map, stats::quantile(map$typical, 1:2 / 3)))
+}
+
+#' @export
+push_limits.custom_map <- function(map, x) {
+  y <- NextMethod()
+  ends <- which(is.infinite(x))
+  limits <- if (length(ends) > 0) map$params$forward(matrix(x[ends]))
+  replace(y, ends[!is.na(limits)], limits[!is.na(limits)])
 }
 
 custom_for_c <- function(request) {
@@ -73,11 +91,8 @@ abort_custom <- function(name, problem) {
   abort_mcmclab(sprintf("`%s` is wrong: %s.", name, problem), "custom")
 }
 
-verify_bijection <- function(map, dist) {
-  run <- function(name, ...) apply_custom(map[[name]], name, ...)
-  d <- dist$dimension
-  assert_within(d, 1000, "dimensions for a custom transform")
-  x <- sobol_draws(dist, 32, 0, 1L)
+verify_bijection <- function(functions, x) {
+  run <- function(name, ...) apply_custom(functions[[name]], name, ...)
   spread <- apply(x, 2, stats::IQR)
   y <- run("forward", x)
   # Heavy tails can take a right function past the range of doubles.
@@ -87,7 +102,8 @@ verify_bijection <- function(map, dist) {
   }
   x <- x[usable, , drop = FALSE]
   # Any vector will do for the pullback, which is linear in it.
-  v <- sweep(sobol_draws(std_normal(d), nrow(x), 0, 2L), 2, spread, "/")
+  v <- sobol_draws(node_of(std_normal(ncol(x))), nrow(x), 0, 2L)
+  v <- sweep(v, 2, spread, "/")
 
   verify_rowwise(run, "forward", x)
   verify_rowwise(run, "inverse", y[usable, , drop = FALSE])
@@ -104,7 +120,7 @@ verify_bijection <- function(map, dist) {
   }, numeric(3))
   errors[is.na(errors)] <- Inf
   for (k in which(apply(errors, 1, max) > 1)) {
-    point <- value_text(signif(x[which.max(errors[k, ]), ], 4))
+    point <- numbers_text(signif(x[which.max(errors[k, ]), ], 4))
     abort_custom(names(faults)[[k]], paste("it", faults[[k]], "at x =", point))
   }
 }

@@ -4,7 +4,9 @@
 #' gives the joint distribution of independent parts, with their coordinates
 #' side by side.
 #'
-#' @param ... Distributions, or one list of them.
+#' @param ... Distributions, or one list of them. In `independent()`, their
+#'   names [name the variables][variable_names]. A mixture has the variables of
+#'   its components, if those that are named agree.
 #' @param weights One non-negative weight a component, normalised to sum to 1,
 #'   or for two components a [directional_weight()]. By default they are equal.
 #' @return A [distribution].
@@ -14,92 +16,168 @@
 #' modes <- mix(std_normal(2), far, weights = c(3, 1))
 #' mean(modes)
 #'
-#' joint <- independent(std_normal(2), prior_half_cauchy(1))
+#' joint <- independent(beta = std_normal(2), tau = prior_half_cauchy(1))
 #' sample_random(joint, 3)
 #' @export
 mix <- function(..., weights = NULL) {
-  parts <- as_parts(list(...))
-  assert_comparable(parts)
+  parts <- as_parts(list(...), needs = "constant")
+  nodes <- lapply(parts, node_of)
+  assert_comparable(nodes)
   if (is.list(weights) && inherits(weights, "mcmclab_directional_weight")) {
-    return(directional_mixture(parts, weights))
-  }
-  text <- ""
-  if (is.null(weights)) {
-    weights <- rep(1, length(parts))
+    weights <- directional_weight(weights$direction)
+    node <- directional_node(nodes, weights$direction)
   } else {
-    weights <- as_numbers(weights, length(parts), min = 0)
-    if (all(weights == 0)) {
-      abort_argument("weights", "positive for some component", "all zero")
+    if (!is.null(weights)) {
+      weights <- as_numbers(weights, length(parts), min = 0)
     }
-    text <- paste("weights =", value_text(weights))
+    node <- mixture_node(nodes, weights %||% rep(1, length(parts)))
   }
-  new_mixture(parts, weights, c("mix", text))
-}
-
-new_mixture <- function(parts, weights, label) {
-  weights <- proportions(weights / max(weights))
-  cumulative <- cumsum(weights)
-  cumulative[max(which(weights > 0)):length(weights)] <- Inf
-  params <- list(
-    weights = weights, log_weights = log(weights), cumulative = cumulative
-  )
-  new_distribution("mixture", parts[[1]]$dimension, params, parts, label)
-}
-
-#' @rdname mix
-#' @export
-independent <- function(...) {
-  parts <- as_parts(list(...))
-  new_distribution(
-    "independent", sum(as.double(part_dimensions(parts))),
-    parts = parts, label = c("independent", "")
-  )
-}
-
-as_parts <- function(parts) {
-  listed <- length(parts) == 1 && is.list(parts[[1]])
-  if (listed && !is_distribution(parts[[1]])) parts <- c(unclass(parts[[1]]))
-  if (length(parts) == 0) {
-    abort_argument("...", "one or more distributions", "empty")
-  }
-  total <- 0
-  for (k in seq_along(parts)) {
-    assert_distribution(parts[[k]], paste0("..", k))
-    total <- total + parts[[k]]$extent[[1]]
-    assert_within(total, max_parts, "parts, counting each reuse")
-  }
-  parts
-}
-
-part_dimensions <- function(parts) {
-  vapply(parts, function(part) part$dimension, 0L, USE.NAMES = FALSE)
-}
-
-# The columns that each part of an independent() owns.
-part_columns <- function(dist) {
-  sizes <- part_dimensions(dist$parts)
-  unname(split(seq_len(dist$dimension), rep(seq_along(sizes), sizes)))
-}
-
-# The components of a mixture that can occur, and their weights.
-live_components <- function(dist) {
-  live <- dist$params$weights > 0
-  list(parts = dist$parts[live], weights = dist$params$weights[live])
+  arguments <- if (is.null(weights)) list() else list(weights = weights)
+  new_distribution("mix", arguments, node, parts)
 }
 
 # Densities can be added only if they are with respect to one measure.
-assert_comparable <- function(parts) {
-  sizes <- part_dimensions(parts)
+assert_comparable <- function(nodes) {
+  sizes <- gathered(nodes, "dimension")
   if (any(sizes != sizes[[1]])) {
     abort_argument(
       "...", "distributions of one dimension",
       paste("of dimensions", toString(unique(sizes), width = 60))
     )
   }
-  if (length(unique(lapply(parts, simplex_sizes))) > 1) {
-    abort_argument(
-      "...", "distributions that all lie on the same simplex, or on none",
-      "a Dirichlet beside one of another support"
-    )
+  if ("volume" %in% gathered(nodes, "lacks")) {
+    domains <- lapply(nodes, domains_of)
+    if (length(unique(lapply(domains, measure_of))) > 1) {
+      types <- unique(gathered(do.call(c, domains), "type"))
+      abort_argument(
+        "...", "distributions whose variables are alike",
+        paste("a mixture of", list_words(chartr("_", " ", types)), "ones")
+      )
+    }
   }
+}
+
+common_layout <- function(nodes) {
+  layouts <- unique(Filter(Negate(is.null), lapply(nodes, `[[`, "layout")))
+  if (length(layouts) == 1) layouts[[1]]
+}
+
+mixture_node <- function(parts, weights) {
+  if (all(weights == 0)) {
+    abort_argument("weights", "positive for some component", "all zero")
+  }
+  weights <- proportions(weights / max(weights))
+  cumulative <- cumsum(weights)
+  live <- which(weights > 0)
+  cumulative[max(live):length(weights)] <- Inf
+  new_node(
+    "mixture_node", "mixture", parts[[1]]$dimension,
+    list(weights = weights, logs = log(weights), cumulative = cumulative),
+    parts,
+    layout = common_layout(parts), live = live
+  )
+}
+
+# The components that can occur, and their weights.
+live_parts <- function(node) node$parts[node$live]
+live_weights <- function(node) node$params$weights[node$live]
+
+#' @export
+support_box.mixture_node <- function(node) {
+  box_union(lapply(live_parts(node), support_box))
+}
+
+#' @export
+domains_of.mixture_node <- function(node) {
+  if ("volume" %in% node$lacks) common_domains(node$parts) else NextMethod()
+}
+
+#' @export
+moments_of.mixture_node <- function(node, spread) {
+  parts <- all_known(live_parts(node), moments_of, spread)
+  if (!is.null(parts)) mixture_moments(parts, live_weights(node), spread)
+}
+
+#' @export
+marginals_of.mixture_node <- function(node, coordinates) {
+  each <- all_known(live_parts(node), marginals_of, coordinates)
+  if (!is.null(each)) {
+    lapply(seq_along(coordinates), function(k) {
+      mixture_marginal(lapply(each, `[[`, k), live_weights(node))
+    })
+  }
+}
+
+#' @export
+projection_of.mixture_node <- function(node, direction, offset = 0) {
+  each <- all_known(live_parts(node), projection_of, direction, offset)
+  if (!is.null(each)) pooled_normals(each, live_weights(node))
+}
+
+#' @export
+source_size.mixture_node <- function(node) {
+  sizes <- unique(vapply(node$parts, source_size, 0L))
+  if (length(sizes) == 1) sizes else NA_integer_
+}
+
+# Given its component, drawn here by responsibility, a point follows that
+# component exactly.
+#' @export
+to_source.mixture_node <- function(node, x, u) {
+  shares <- .Call(C_responsibilities, node, x)
+  chosen <- rep(1L, nrow(x))
+  below <- 0
+  for (k in seq_len(ncol(shares) - 1)) {
+    below <- below + shares[, k]
+    chosen <- chosen + (below <= u)
+  }
+  u <- fresh_uniforms(u, 0)
+  normal <- matrix(NA_real_, nrow(x), source_size(node$parts[[1]]))
+  for (rows in split(seq_along(chosen), chosen)) {
+    part <- node$parts[[chosen[[rows[[1]]]]]]
+    normal[rows, ] <- to_source(part, x[rows, , drop = FALSE], u[rows])
+  }
+  normal
+}
+
+# The shares of its own components, then those inside each.
+#' @export
+shares_of.mixture_node <- function(node, x, prefix) {
+  shares <- .Call(C_responsibilities, node, x)
+  own <- list(
+    shares = shares[, node$live, drop = FALSE],
+    masses = stats::setNames(live_weights(node), paste0(prefix, node$live))
+  )
+  nested <- lapply(node$live, function(k) {
+    inner <- shares_of(node$parts[[k]], x, paste0(prefix, k, "."))
+    if (!is.null(inner)) {
+      inner$shares[which(shares[, k] == 0), ] <- 0
+      Map(`*`, inner, list(shares[, k], node$params$weights[[k]]))
+    }
+  })
+  bind_shares(c(if (length(node$live) > 1) list(own), nested))
+}
+
+bind_shares <- function(groups) {
+  masses <- unlist(lapply(groups, `[[`, "masses"))
+  if (!is.null(masses)) {
+    shares <- do.call(cbind, lapply(groups, `[[`, "shares"))
+    list(shares = shares, masses = masses)
+  }
+}
+
+# Components with one support are unconstrained apart, where a law may have an
+# exact form on the log scale.
+#' @export
+unconstrained.mixture_node <- function(node) {
+  if (length(unique(lapply(node$parts, domains_of))) > 1) {
+    return(NextMethod())
+  }
+  mixture_node(lapply(node$parts, unconstrained), node$params$weights)
+}
+
+#' @export
+sobol_sum.mixture_node <- function(node, f, count, skip, key) {
+  sums <- vapply(live_parts(node), sobol_sum, 0, f, count, skip, key)
+  sum(live_weights(node) * sums)
 }

@@ -29,91 +29,43 @@
 #' log_density(target, c(0, 0, 0), gradient = TRUE)
 #' @export
 transform_unconstrain <- function(dist) {
-  assert_distribution(dist)
-  label <- paste(pipeline_text(dist), "|> transform_unconstrain()")
-  result <- relabel(unconstrained(dist), label)
-  attr(result, "counter") <- attr(dist, "counter")
-  result
+  source <- node_of(dist)
+  node <- unconstrained(source)
+  node["counts"] <- list(source$counts)
+  add_step(dist, "transform_unconstrain", list(), node)
 }
 
-# Goes as far down the tree as it can, to where a law may have an exact form on
-# the log scale.
-unconstrained <- function(dist) {
-  if (dist$kind == "dirichlet") {
-    return(new_distribution("log_ratio", dist$dimension - 1, dist$params))
-  }
-  if (dist$kind == "independent") {
-    parts <- lapply(dist$parts, unconstrained)
-    return(independent(parts))
-  }
-  if (dist$kind == "mixture" && shares_support(dist$parts)) {
-    parts <- lapply(dist$parts, unconstrained)
-    return(new_mixture(parts, dist$params$weights, ""))
-  }
-  unconstrained_box(dist, support_box(dist))
-}
-
-shares_support <- function(parts) {
-  boxes <- function(dist) {
-    switch(dist$kind,
-      dirichlet = list(dist$dimension),
-      independent = do.call(c, unname(lapply(dist$parts, boxes))),
-      mixture = {
-        own <- unique(lapply(dist$parts, boxes))
-        if (length(own) == 1) own[[1]] else list(support_box(dist))
-      },
-      list(support_box(dist))
-    )
-  }
-  length(unique(lapply(parts, boxes))) == 1
-}
-
-unconstrained_box <- function(dist, box) {
+#' @export
+unconstrained.default <- function(node) {
+  box <- support_box(node)
   if (is.null(box)) {
+    discrete <- "integer" %in% gathered(domains_of(node), "type")
     abort_argument(
       "dist", "supported on a product of lines, intervals and simplexes",
-      "on a set that is bent, has gaps or is unknown: unconstrain it earlier"
+      if (discrete) {
+        "one with a discrete variable"
+      } else {
+        "on a set that is bent, has gaps or is unknown: unconstrain it earlier"
+      }
     )
   }
-  bounds <- colSums(is.finite(box))
-  if (all(bounds == 0)) {
-    dist
-  } else if (dist$kind %in% c("shift", "scale")) {
-    unconstrained_affine(split_chain(dist, c("shift", "scale")), bounds)
-  } else if (dist$kind == "gig" && is_diffuse_gamma(dist$params)) {
-    logged_gamma(dist$params)
-  } else if (dist$kind == "ht" && dist$params$nu < 1) {
-    logged_half_t(dist$params)
-  } else {
-    if (dist$kind == "truncnorm") dist <- from_nearer_bound(dist$params)
-    box <- support_box(dist)
-    assert_resolved(dist, box)
-    opened(dist, box)
+  if (all(is.infinite(box))) {
+    return(node)
   }
+  assert_resolved(node, box)
+  mapped_node(node, list(bounds_map(box[1, ], box[2, ])))
 }
 
-# Distances to a bound are exact only if it is zero. Shifts change none of them.
-from_nearer_bound <- function(params) {
-  ends <- c(params$a, params$b)
-  origin <- ends[[which.min(abs(ends - params$mean))]]
-  if (!all(is.finite(c(ends[is.finite(ends)], params$mean) - origin))) {
-    abort_unresolved()
-  }
-  prior_truncated_normal(
-    params$a - origin, params$b - origin, params$mean - origin, params$sd
-  )
-}
-
-# opened() passes through x itself, so mass that rounds onto a bound or
-# overflows would be lost.
-assert_resolved <- function(dist, box) {
+# The map passes through x itself, so mass that rounds onto a bound or overflows
+# would be lost.
+assert_resolved <- function(node, box) {
   if (any(is.finite(colSums(box)) & box[2, ] - box[1, ] == Inf)) {
     abort_unresolved()
   }
-  if (dist$dimension == 1 && has_normal_source(dist)) {
+  cdf <- if (node$dimension == 1) marginals_of(node, 1)[[1]]$cdf
+  if (!is.null(cdf)) {
     margin <- pmax(abs(box) * 2^-50, 1e-305)
     ends <- ifelse(is.finite(box), box + c(1, -1) * margin, sign(box) * 1e305)
-    cdf <- marginal(dist, 1)$cdf
     if (cdf(ends[[1]], TRUE) + cdf(ends[[2]], FALSE) > 1e-6) abort_unresolved()
   }
 }
@@ -129,42 +81,29 @@ abort_unresolved <- function() {
   )
 }
 
-# Under y = a x + b, the log distance to a bound moves by log |a|, and the log
-# odds within an interval can only change sign.
-unconstrained_affine <- function(chain, bounds) {
-  a <- 1
-  for (step in chain$steps) if (step$kind == "scale") a <- a * step$params$A
-  b <- c(push_through(chain$steps, numeric(length(bounds))))
-  base <- unconstrained(chain$base) # Not lazily: promises deepen R's stack.
-  base |>
-    scaled(ifelse(bounds == 0, a, ifelse(bounds == 2, sign(a), 1))) |>
-    shifted(ifelse(bounds == 0, b, ifelse(bounds == 1, log(abs(a)), 0)))
+bounds_map <- function(lower, upper) {
+  params <- list(lower = lower, upper = upper)
+  new_map("bounds_map", "bounds", length(lower), params)
 }
 
-opened <- function(dist, box) {
-  new_transform("bounds", dist, list(lower = box[1, ], upper = box[2, ]))
+#' @export
+coordinate_map.bounds_map <- function(map, j) {
+  bounds_map(map$params$lower[[j]], map$params$upper[[j]])
 }
 
-is_diffuse_gamma <- function(params) {
-  (params$chi == 0 || params$psi == 0) && abs(params$lambda) < 100
+#' @export
+is_rising.bounds_map <- function(map) {
+  is.finite(map$params$lower) || !is.finite(map$params$upper)
 }
 
-# x is 2 g / psi, or chi / (2 g), for a gamma variable g.
-logged_gamma <- function(params) {
-  shape <- abs(params$lambda)
-  direction <- sign(params$lambda)
-  logged <- new_distribution(
-    "log_gamma", 1, list(shape = shape, log_factorial = lgamma(shape + 1))
-  )
-  logged |>
-    scaled(direction) |>
-    shifted(direction * (log(2) - log(params$chi + params$psi)))
+#' @export
+push_limits.bounds_map <- function(map, x) {
+  y <- push_points(map, x)
+  ends <- if (is_rising(map)) c(-Inf, Inf) else c(Inf, -Inf)
+  y[which(x <= map$params$lower)] <- ends[[1]]
+  y[which(x >= map$params$upper)] <- ends[[2]]
+  y
 }
 
-# x^2 is sigma^2 nu times the ratio of gammas with shapes 1/2 and nu / 2.
-logged_half_t <- function(params) {
-  if (params$nu < 2e-300) abort_unresolved()
-  unconstrained(prior_dirichlet(c(1, params$nu) / 2)) |>
-    scaled(0.5) |>
-    shifted(log(params$sigma) + log(params$nu) / 2)
-}
+#' @export
+box_image.bounds_map <- function(map, box) whole_space(map$dimension)

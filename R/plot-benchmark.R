@@ -1,6 +1,7 @@
 #' @rdname benchmark_sampler
 #' @export
 plot.mcmclab_benchmark <- function(x, ...) {
+  assert_can_plot()
   measures <- c(
     ess_per_evaluation = "ESS per evaluation",
     ess_per_second = "ESS per second", location_error = "Largest shift (sd)"

@@ -31,6 +31,7 @@
 plot.mcmclab_calibration <- function(x, type = NULL, quantities = NULL,
                                      level = 0.99, ...) {
   assert_check(x)
+  assert_can_plot()
   level <- as_number(level, above = 0, below = 1)
   if (is.null(x$ranks)) {
     return(plot_verdict_only(x))

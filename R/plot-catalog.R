@@ -3,6 +3,7 @@
 #' @param ... Must be empty.
 #' @export
 plot.mcmclab_catalog <- function(x, ...) {
+  assert_can_plot()
   assert_no_dots(...)
   if (length(x) == 0) abort_argument("x", "at least one target", "none")
   titles <- make.unique(names(x))
@@ -40,11 +41,11 @@ fold_name <- function(name) {
 # The `x` and `y` of a panel's marks: the vertices of each `path`, or points.
 gallery_marks <- function(dist) {
   exact <- exact_sample(dist)
-  if (dimension(dist) == 1) {
+  if (dimension(dist) == 1 && has_smooth_density(dist)) {
     curve <- density_curve(dist, exact, padded(density_bulk(exact)))
     return(data.frame(x = curve$x, y = curve$density, path = 1))
   }
-  if (dimension(dist) == 2 && !on_simplex(dist)) {
+  if (dimension(dist) == 2 && has_smooth_density(dist) && !on_simplex(dist)) {
     paths <- plane_contours(dist, exact)
     if (nrow(paths) > 0) {
       return(paths[c("x", "y", "path")])

@@ -98,7 +98,7 @@ is_between <- function(x, limits) {
 # The Sobol draws from which a plot takes its levels, grid and limits.
 exact_sample <- function(dist) {
   points <- fixed_draws(dist, if (dimension(dist) <= 3) 2^16 else 2^12)
-  list(points = points, log_density = log_density(dist, points))
+  list(points = points, log_density = known_density(dist, points))
 }
 
 # The draws whose log density is above, or within `slack` of, the level of the

@@ -15,6 +15,7 @@
 #' @export
 plot.mcmclab_check_draws <- function(x, type = NULL, ...) {
   assert_check(x)
+  assert_can_plot()
   if (is.null(x$pictures)) {
     return(plot_verdict_only(x))
   }
@@ -27,7 +28,7 @@ plot.mcmclab_check_draws <- function(x, type = NULL, ...) {
 }
 
 clearest_plot <- function(check) {
-  unseen <- leading_error(check$statistics)$kind %in% c("pair", "mixture")
+  unseen <- leading_error(check$statistics)$kind %in% c("pair", share_kinds)
   switch(check$verdict,
     inconclusive = "trace",
     fail = if (unseen) "errors" else "scores",

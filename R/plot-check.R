@@ -3,6 +3,7 @@
 #' @rdname mcmclab_check
 #' @export
 plot.mcmclab_check <- function(x, ...) {
+  assert_can_plot()
   plot_errors(assert_check(x))
 }
 

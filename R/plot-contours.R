@@ -1,7 +1,7 @@
 # Distributions with two free coordinates: in the plane, or on a triangle.
 
 plane_contours <- function(dist, exact) {
-  chart <- if (hypercube_dimension(dist) == 2) {
+  chart <- if (can(dist, "cube") && hypercube_dimension(dist) == 2) {
     source_chart(dist)
   } else {
     plane_chart(exact)
@@ -19,12 +19,13 @@ plot_plane <- function(dist, exact, draws, xlim, ylim) {
   # Equal scales show true shapes, unless they would leave a sliver of a panel.
   similar <- abs(log(diff(xlim) / diff(ylim))) < log(2)
   coordinates <- if (similar) ggplot2::coord_fixed else ggplot2::coord_cartesian
+  titles <- axis_titles(space_of(dist))
   ggplot2::ggplot(paths) +
     point_layer(draws, "draws") +
     contour_layers(paths, exact$points) +
     coordinates(xlim = xlim, ylim = ylim, expand = FALSE) +
     ggplot2::labs(
-      x = quote(x[1]), y = quote(x[2]), caption = hidden_caption(shown)
+      x = titles[[1]], y = titles[[2]], caption = hidden_caption(shown)
     ) +
     theme_mcmclab() +
     ggplot2::theme(legend.position = "right")
@@ -36,7 +37,8 @@ plot_ternary <- function(dist, exact, draws) {
   paths <- hdr_contours(dist, exact, simplex_chart(exact))
   paths <- contour_table(paths, project)
   labels <- data.frame(corners + cbind(c(-1, 1, 0), c(-1, -1, 1)) * 0.04)
-  labels$text <- sprintf("x[%d]", 1:3)
+  names <- variable_names(dist)
+  labels$text <- names %||% sprintf("x[%d]", 1:3)
   shown <- NULL
   if (!is.null(draws)) {
     # Projection would move a point that is off the simplex to a false place.
@@ -54,7 +56,7 @@ plot_ternary <- function(dist, exact, draws) {
     contour_layers(paths, project(exact$points)) +
     ggplot2::geom_text(
       ggplot2::aes(.data$x, .data$y, label = .data$text), labels,
-      parse = TRUE
+      parse = is.null(names)
     ) +
     ggplot2::scale_x_continuous(NULL, breaks = NULL) +
     ggplot2::scale_y_continuous(NULL, breaks = NULL) +

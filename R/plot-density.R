@@ -1,12 +1,25 @@
 # Distributions with one free coordinate.
 
-density_at <- function(dist, x) {
-  exp(log_density(dist, if (dimension(dist) == 2) cbind(x, 1 - x) else x))
+log_density_at <- function(dist, x) {
+  log_density(dist, unname(if (dimension(dist) == 2) cbind(x, 1 - x) else x))
+}
+
+# A density that is known only up to a constant is scaled so that its middle
+# holds as much as that of the exact draws.
+density_at <- function(dist, x, exact) {
+  log_constant <- 0
+  if (!can(dist, "constant")) {
+    grid <- stats::quantile(exact$points[, 1], 10:990 / 1000, names = FALSE)
+    heights <- log_density_at(dist, (grid[-1] + grid[-length(grid)]) / 2)
+    peak <- max(heights)
+    log_constant <- peak + log(sum(exp(heights - peak) * diff(grid)) / 0.98)
+  }
+  exp(log_density_at(dist, x) - log_constant)
 }
 
 density_curve <- function(dist, exact, limits) {
   x <- grid_lines(exact$points[, 1], limits, steps = 1000)
-  data.frame(x, density = density_at(dist, x))
+  data.frame(x, density = density_at(dist, x, exact))
 }
 
 # A tail is cut where it is a fiftieth as high as the bulk.
@@ -26,7 +39,7 @@ plot_density <- function(dist, exact, draws, xlim, ylim) {
   heights <- if (isTRUE(peaks[1] - peaks[2] < 1)) {
     c(curve$density, bars$density)
   } else {
-    1.5 * density_at(dist, seq(bulk[1], bulk[2], length.out = 50)[2:49])
+    1.5 * density_at(dist, seq(bulk[1], bulk[2], length.out = 50)[2:49], exact)
   }
   ylim <- ylim %||% c(0, 1.05 * max(heights[is.finite(heights)], 1e-300))
   curve$density <- pmin(curve$density, 10 * ylim[2])
@@ -39,7 +52,7 @@ plot_density <- function(dist, exact, draws, xlim, ylim) {
     ) +
     ggplot2::coord_cartesian(xlim, ylim, expand = FALSE) +
     ggplot2::labs(
-      x = if (dimension(dist) == 2) quote(x[1]) else quote(x), y = "Density",
+      x = axis_titles(space_of(dist))[[1]], y = "Density",
       caption = hidden_caption(is_between(draws[, 1], xlim))
     ) +
     theme_mcmclab()
@@ -47,7 +60,7 @@ plot_density <- function(dist, exact, draws, xlim, ylim) {
 
 # Even bins from the edge of the support, split where one would swallow a mode.
 density_breaks <- function(dist, exact, xlim) {
-  support <- if (on_simplex(dist)) 0:1 else c(support_box(dist) %||% xlim)
+  support <- column_bounds(space_of(dist))[, 1]
   ends <- ifelse(is_between(support, xlim), support, xlim)
   if (ends[1] == ends[2]) ends <- xlim
   breaks <- seq(ends[1], ends[2], length.out = 61)

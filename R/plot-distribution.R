@@ -7,20 +7,20 @@
 #' | One dimension, or a Dirichlet of two | The density | A histogram |
 #' | Two dimensions | Highest-density contours of 90% to 10% | Points |
 #' | A Dirichlet of three | The same contours, in a triangle | Points |
-#' | Anything larger | Sobol draws in pairs, and their histograms | The same |
+#' | Anything else | Exact draws in pairs, and their histograms | The same |
 #'
 #' The default view holds the bulk of the distribution and of `draws`, however
 #' heavy the tails, and a caption counts the draws that it leaves out.
 #' Histograms use every draw. Scatter plots show at most 2,000 (1,024 in pairs),
 #' evenly spaced along the run.
 #'
-#' @param x A distribution.
+#' @param x A distribution with exact draws.
 #' @param draws Draws to overlay, in any form that [check_draws()] reads.
 #' @param ... Must be empty. To change the look, add to the returned plot.
 #' @param xlim,ylim Limits of the axes. In a plot of pairs `xlim` applies to
 #'   every coordinate. A triangle takes neither.
-#' @param coordinates The coordinates to show in pairs. By default, the first
-#'   five of a distribution that has no other kind of plot.
+#' @param coordinates The coordinates to show in pairs, by number or by name. By
+#'   default, the first five of a distribution that has no other kind of plot.
 #' @return A ggplot.
 #' @seealso [hdr_levels()] for the levels of the contours.
 #' @examples
@@ -32,17 +32,18 @@
 #' @export
 plot.mcmclab_distribution <- function(x, draws = NULL, ..., xlim = NULL,
                                       ylim = NULL, coordinates = NULL) {
-  assert_distribution(x)
+  assert_distribution(x, "draws")
+  assert_can_plot()
   assert_no_dots(...)
   xlim <- as_limits(xlim)
   ylim <- as_limits(ylim)
-  if (!is.null(draws)) draws <- read_draws(draws, dimension(x))$x
+  if (!is.null(draws)) draws <- read_draws(draws, space_of(x))$x
   exact <- exact_sample(x)
   free <- dimension(x) - on_simplex(x)
 
-  if (!is.null(coordinates) || free > 2) {
+  if (!is.null(coordinates) || free > 2 || !has_smooth_density(x)) {
     assert_unused(ylim, "a plot of pairs")
-    plot_pairs(exact$points, draws, coordinates, xlim)
+    plot_pairs(exact$points, draws, coordinates, xlim, space_of(x))
   } else if (free == 1) {
     plot_density(x, exact, draws, xlim, ylim)
   } else if (dimension(x) == 2) {
@@ -66,7 +67,18 @@ as_limits <- function(limits, arg = deparse(substitute(limits))) {
 }
 
 on_simplex <- function(dist) {
-  simplex_sizes(dist)[[1]] == dimension(dist)
+  identical(gathered(space_of(dist)$domains, "type"), "simplex")
+}
+
+has_smooth_density <- function(dist) {
+  can(dist, "density") && (can(dist, "volume") || on_simplex(dist))
+}
+
+# The title of each coordinate's axis. A variable's name stays text.
+axis_titles <- function(space) {
+  as.list(space$names %||% lapply(seq_len(space$size), function(j) {
+    if (space$size == 1) quote(x) else bquote(x[.(as.double(j))])
+  }))
 }
 
 # Limits that hold `bulk`, and the middle of the user's draws too: a sampler

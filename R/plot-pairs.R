@@ -1,12 +1,12 @@
 # Distributions of three or more dimensions: a grid of pairs of coordinates,
 # with each coordinate's histogram on the diagonal.
 
-plot_pairs <- function(exact, draws, coordinates, limits) {
-  coordinates <- as_coordinates(coordinates, ncol(exact))
+plot_pairs <- function(exact, draws, coordinates, limits, space) {
+  coordinates <- as_coordinates(coordinates, space)
   views <- lapply(coordinates, function(j) {
     limits %||% view_limits(marginal_bulk(exact[, j]), draws[, j])
   })
-  names(views) <- sprintf("x[%d]", coordinates)
+  names(views) <- space$names[coordinates] %||% sprintf("x[%d]", coordinates)
   samples <- list(exact = exact, draws = draws)
   samples <- lapply(samples[lengths(samples) > 0], function(points) {
     points <- points[, coordinates, drop = FALSE]
@@ -28,7 +28,8 @@ plot_pairs <- function(exact, draws, coordinates, limits) {
     ggplot2::geom_path(data = diagonal_outlines(samples, views)) +
     ggplot2::facet_grid(
       row ~ column,
-      scales = "free", switch = "both", labeller = ggplot2::label_parsed
+      scales = "free", switch = "both",
+      labeller = if (is.null(space$names)) "label_parsed" else "label_value"
     ) +
     ggplot2::scale_x_continuous(NULL, breaks = few_breaks) +
     ggplot2::scale_y_continuous(NULL, breaks = few_breaks) +
@@ -42,23 +43,25 @@ plot_pairs <- function(exact, draws, coordinates, limits) {
     ggplot2::theme(strip.placement = "outside")
 }
 
-as_coordinates <- function(coordinates, dimension) {
+as_coordinates <- function(coordinates, space) {
   if (is.null(coordinates)) {
-    return(seq_len(min(dimension, 5)))
+    return(utils::head(informative_columns(space), 5))
   }
-  coordinates <- as_numbers(coordinates, min = 1, max = dimension)
-  if (any(coordinates != trunc(coordinates)) || anyDuplicated(coordinates) ||
-        length(coordinates) > 12) {
+  coordinates <- as_columns(coordinates, space)
+  if (anyDuplicated(coordinates) || !length(coordinates) %in% 1:12) {
     abort_argument(
-      "coordinates", "at most 12 different whole numbers",
+      "coordinates", "from 1 to 12 different ones",
       toString(coordinates, width = 60)
     )
   }
-  as.integer(coordinates)
+  coordinates
 }
 
 # Nearly all of a light tail, and the start of a heavy one.
 marginal_bulk <- function(x) {
+  if (length(unique(x)) <= few_values) {
+    return(range(x))
+  }
   q <- stats::quantile(x, c(0.001, 0.04, 0.96, 0.999), names = FALSE)
   clamped(q[c(1, 4)], padded(q[2:3], 0.5))
 }

@@ -19,6 +19,7 @@
 #' @export
 plot.mcmclab_sequential_check <- function(x, type = "evidence", ...) {
   assert_check(x)
+  assert_can_plot()
   type <- as_choice(type, c("evidence", "errors"))
   if (type == "errors") plot_errors(x) else plot_evidence(x)
 }

@@ -16,6 +16,10 @@ series_colours <- function(n) {
   rep_len(okabe_ito, n)
 }
 
+assert_can_plot <- function() {
+  rlang::check_installed("ggplot2", "to plot.", version = "3.4.0")
+}
+
 theme_mcmclab <- function() {
   ggplot2::theme_bw(base_size = 11) +
     ggplot2::theme(

@@ -202,3 +202,23 @@ order_note <- function(names) {
     )
   }
 }
+
+# A list of arrays whose first index is the draw, as one matrix.
+bind_variables <- function(variables) {
+  columns <- Map(function(values, name) {
+    size <- dim(values)[-1]
+    if (nzchar(name) && prod(size) > 1) {
+      index <- arrayInd(seq_len(prod(size)), size)
+      name <- paste0(name, "[", apply(index, 1, paste, collapse = ","), "]")
+    }
+    matrix(
+      values, NROW(values), prod(size),
+      dimnames = list(NULL, rep_len(name, prod(size)))
+    )
+  }, variables, rlang::names2(variables))
+  do.call(cbind, unname(columns))
+}
+
+refuse_draws <- function(wanted, required, got) {
+  abort_argument(wanted$arg, required, got)
+}

@@ -40,6 +40,46 @@ assert_point_shape <- function(x, dimension, arg) {
   }
 }
 
+# The same for a space: columns are found by name where both have names, and one
+# point may be a named list of arrays.
+points_of <- function(x, space, arg = deparse(substitute(x))) {
+  force(arg)
+  if (is.list(x) && !is.object(x) && !is.array(x) && rlang::is_named(x)) {
+    return(rbind(as_packed(x, space, arg, finite = FALSE), deparse.level = 0))
+  }
+  places <- named_places(point_labels(x, space$size), space$names, arg)
+  if (!is.null(places)) {
+    x <- if (length(dim(x)) == 2) x[, places, drop = FALSE] else x[places]
+  }
+  as_points(x, space$size, arg)
+}
+
+# In one dimension a longer vector is many points, and its names are theirs.
+point_labels <- function(x, size) {
+  if (length(dim(x)) == 2) colnames(x) else if (size > 1) names(x)
+}
+
+# Where each of `names` is among `labels`, or NULL to go by position.
+named_places <- function(labels, names, arg) {
+  places <- match_variables(labels %||% character(), names)
+  in_order <- length(labels) == length(names) &&
+    all(ifelse(is.na(places), labels == "", places == seq_along(places)))
+  if (all(is.na(places)) || in_order) {
+    return(NULL)
+  }
+  if (anyNA(places)) {
+    abort_argument(
+      arg, paste("points of", quote_names(names)),
+      paste("points without", quote_names(names[is.na(places)]))
+    )
+  }
+  places
+}
+
+in_order_for_c <- function(request) {
+  is.null(named_places(request[[1]], request[[2]], "x"))
+}
+
 points_for_c <- function(request) {
   x <- request[[1]]
   points <- as_points(x, request[[2]], request[[3]])

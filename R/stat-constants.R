@@ -23,6 +23,10 @@ aspect_weights <- c(
 all_pairs_limit <- 32
 fine_detail_limit <- 10
 
+# A discrete variable with more values than this is scored like a continuous
+# one, and only this many of its values are followed.
+few_values <- 20
+
 # An exact draw strays with at most this probability: 9.3 standard deviations.
 # No budget can make it matter beside `alpha`.
 stray_chance <- 1e-20
@@ -70,6 +74,10 @@ first_round <- 400
 most_parts <- 32
 most_variables <- 64
 most_paired <- 8
+
+# The joint check follows at most this many discrete values besides the
+# variables themselves, since each costs as much as a variable.
+most_joint_values <- 64
 
 ## Calibration
 

@@ -77,8 +77,6 @@ matrix_column <- function(x, j) {
   x[(j - 1) * rows + seq_len(rows)]
 }
 
-flat_values <- function(x) unlist(x, use.names = FALSE)
-
 reader <- function(select, labels) {
   force(select)
   force(labels)

@@ -170,8 +170,8 @@ describe_ruled_out <- function(statistics) {
     ),
     bound("spread", "coordinate", "a scale error above %s", format_percent)
   )
-  # The log density of a funnel overstates a change of scale; the pulled-back
-  # one does not. The larger bound is safe either way.
+  # The log density of a funnel overstates a change of scale; that of its source
+  # does not. The larger bound is safe either way.
   clauses <- c(
     if (length(each) > 0) {
       paste(paste(each, collapse = " or "), "in any coordinate")
@@ -182,7 +182,11 @@ describe_ruled_out <- function(statistics) {
     ),
     bound(
       "share", "mixture", "an error above %s in a component's share",
-      function(x) paste(format_number(100 * x), "percentage points")
+      format_points
+    ),
+    bound(
+      "share", "value", "an error above %s in the share of any common value",
+      format_points
     )
   )
   if (length(clauses) == 0) "only gross errors" else list_words(clauses)

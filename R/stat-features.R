@@ -61,10 +61,11 @@ with_features <- function(map, pairs = NULL) {
   if (is.null(pairs)) {
     source <- source_columns(map)
     pairs <- unique(rbind(
-      pairs_of(which(map$quantities$kind == "coordinate"), all_pairs_limit),
+      pairs_of(which(map$quantities$kind %in% variable_kinds), all_pairs_limit),
       pairs_of(source, all_pairs_limit)
     ))
-    fine_pairs <- pairs_of(source, fine_detail_limit)
+    smooth <- source[map$quantities$kind[source] != "discrete"]
+    fine_pairs <- pairs_of(smooth, fine_detail_limit)
   }
   features <- rbind(
     single_features(map$quantities),
@@ -81,7 +82,8 @@ with_features <- function(map, pairs = NULL) {
   map
 }
 
-# Known for features of pulled-back scores and for shares; otherwise NA.
+# Known for features of source normals and for shares, if only roughly for those
+# of values; otherwise NA.
 exact_means <- function(features, map) {
   exact <- vapply(map$knots, is.null, NA)
   mean_of <- function(j, shape) ifelse(exact[j], shape_means[shape], NA)
@@ -94,13 +96,13 @@ exact_means <- function(features, map) {
 }
 
 # The scores that are independent under the target, or else the coordinates. A
-# coordinate that pulling back only rescales is among them.
+# coordinate that is only a rescaled source normal is among them.
 source_columns <- function(map) {
   kind <- map$quantities$kind
   exact <- vapply(map$knots, is.null, NA)
-  source <- which(exact & kind %in% c("coordinate", "pulled back"))
+  source <- which(exact & kind %in% c("coordinate", "source"))
   if (length(source) == 0) {
-    return(which(kind == "coordinate"))
+    return(which(kind %in% variable_kinds))
   }
   source[order(map$columns[source])]
 }
@@ -125,7 +127,7 @@ pairs_of <- function(columns, limit) {
 
 single_features <- function(quantities) {
   kind <- quantities$kind
-  continuous <- which(kind != "mixture")
+  continuous <- which(!kind %in% c("discrete", share_kinds))
   overall <- which(kind == "overall")
   few <- sum(kind == "coordinate") <= fine_detail_limit
   shapes <- c("spread", "skew", "tails", rownames(regions))
@@ -137,7 +139,7 @@ single_features <- function(quantities) {
   column <- unlist(columns)
   aspect <- ifelse(shape %in% rownames(regions), "region", shape)
   aspect[shape == "depth"] <- "overall spread"
-  aspect[kind[column] == "mixture"] <- "share"
+  aspect[kind[column] %in% share_kinds] <- "share"
   name <- quantities$name[column]
   label <- ifelse(aspect == "region", shape, aspect)
   label[aspect == "spread" & kind[column] == "overall"] <- "variation"

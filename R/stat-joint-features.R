@@ -2,16 +2,25 @@
 # learned from a pilot sample and then fixed.
 
 joint_view <- function(model, pilot) {
-  varying <- which(apply(pilot$start, 2, is_varying))
+  space <- pilot$trial$space
+  varying <- intersect(
+    informative_columns(space), which(apply(pilot$start, 2, is_varying))
+  )
+  values <- followed_values(pilot$start, space, holds_whole_numbers(pilot$start))
+  discrete <- varying %in% values$column[values$discrete]
+  # A variable of two values is its own indicator.
+  values <- values[values$column %in% values$column[duplicated(values$column)], ]
+  values <- utils::head(values[values$discrete, ], most_joint_values)
   view <- list(
-    like = pilot$thetas[[1]], varying = varying,
-    theta_map = sample_scorer(pilot$start[, varying, drop = FALSE]),
+    varying = varying, values = values,
+    kinds = c(ifelse(discrete, "discrete", "coordinate"), rep("discrete", nrow(values))),
     summarise = data_summariser(pilot$data, max(128, 2 * length(varying))),
     statistics = model$statistics,
     statistic_names = statistic_names(
       model$statistics, pilot$thetas[[1]], pilot$data[[1]]
     )
   )
+  view$theta_map <- sample_scorer(theta_columns(view, pilot$start))
   scores <- theta_scores(view, pilot$start)
   responses <- cbind(scores, scores^2)
   summaries <- view$summarise(pilot$data)
@@ -31,8 +40,12 @@ screen_summaries <- function(summaries, responses, most = pilot_size / 4) {
   c(1, utils::head(intersect(order(-strength), which(useful)), most))
 }
 
-theta_scores <- function(view, thetas) {
-  point_scores(view$theta_map, thetas[, view$varying, drop = FALSE])
+theta_columns <- function(view, x) {
+  cbind(x[, view$varying, drop = FALSE], value_indicators(view$values, x))
+}
+
+theta_scores <- function(view, x) {
+  point_scores(view$theta_map, theta_columns(view, x))
 }
 
 regressors <- function(view, summaries) {
@@ -83,43 +96,12 @@ joint_features <- function(view, quantities) {
   single <- features$partner == 0
   features$kind <- ifelse(single | role == "move", role, "pair")
   aspect <- features$aspect
+  discrete <- features$column %in% columns$coordinate[view$kinds == "discrete"]
+  features$kind[single & discrete] <- "discrete"
   keep <- role %in% c("coordinate", "user") |
     (role == "size" & aspect %in% c("location", "spread")) |
     (role == "move" & aspect %in% c("location", "spread", "correlation"))
   map$features <- affordable_features(features[keep, ])
   map$features$exact <- FALSE
   map
-}
-
-statistic_names <- function(statistics, theta, data) {
-  names <- Map(function(statistic, label) {
-    value <- statistic(theta, data)
-    if (!is_numbers(value) || length(value) == 0) {
-      abort_argument("statistics()", "a numeric vector", describe(value))
-    }
-    if (has_distinct_names(value) && (length(value) > 1 || !nzchar(label))) {
-      trimws(paste(label, names(value)))
-    } else {
-      element_names(value, if (nzchar(label)) label else "your statistic")
-    }
-  }, statistics, rlang::names2(statistics))
-  make.unique(as.character(unlist(names)), " ")
-}
-
-user_statistics <- function(view, thetas, data) {
-  values <- lapply(view$statistics, function(statistic) {
-    results <- .mapply(statistic, list(thetas, data), NULL)
-    values <- unlist(results, use.names = FALSE)
-    if (is_numbers(values) && all(lengths(results) == length(results[[1]]))) {
-      matrix(values, length(thetas), byrow = TRUE)
-    }
-  })
-  values <- do.call(cbind, c(list(matrix(0, length(thetas), 0)), values))
-  if (ncol(values) != length(view$statistic_names)) {
-    abort_argument(
-      "statistics()", "a numeric vector of the same length at every call",
-      "one that changes"
-    )
-  }
-  values
 }

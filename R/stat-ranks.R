@@ -10,13 +10,13 @@ rank_simulation <- function(model, theta) {
   if (inherits(draws, "error")) {
     return(report(paste("threw an error:", conditionMessage(draws))))
   }
-  variables <- theta_names(model$like)
-  x <- read_draws(draws, length(variables), variables, "fit(data)")$x
+  variables <- model$space$names
+  x <- read_draws(draws, model$space, "fit(data)")$x
   if (!all(is.finite(x))) {
     return(report("returned draws that are not finite"))
   }
   x <- rbind(
-    flatten_theta(theta, model$like), thin_rows(x, nrow(x) / most_ranked_draws)
+    pack_point(model$space, theta), thin_rows(x, nrow(x) / most_ranked_draws)
   )
   colnames(x) <- variables
   values <- cbind(x, statistic_values(model, x, data))
@@ -117,20 +117,9 @@ statistic_values <- function(model, x, data) {
   if (length(model$statistics) == 0) {
     return(NULL)
   }
-  thetas <- lapply(matrix_rows(x), refill_theta, like = model$like)
+  thetas <- unpack_points(model$space, x)
   values <- user_statistics(model, thetas, list(data))
   if (anyNA(values)) abort_argument("statistics()", "numbers", "NA or NaN")
   colnames(values) <- model$statistic_names
   values
-}
-
-# The inverse of flatten_theta().
-refill_theta <- function(like, values) {
-  if (!is.list(like)) {
-    like[] <- values
-    return(like)
-  }
-  part <- factor(rep(seq_along(like), lengths(like)), seq_along(like))
-  like[] <- Map(refill_theta, like, split(unname(values), part))
-  like
 }

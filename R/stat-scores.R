@@ -13,22 +13,26 @@ sample_scorer <- function(pilot) {
 }
 
 target_scorer <- function(target, names = NULL) {
-  if (is.null(names)) names <- paste0("x", seq_len(dimension(target)))
+  space <- space_of(target)
   x <- sample_random(target, pilot_size)
-  source <- pull_back(target, x)
-  pilot <- unname(target_quantities(target, x, source = source))
-  quantities <- name_quantities(names, source)
+  colnames(x) <- names <- space$names %||% names %||% column_labels(space)
+  values <- followed_values(x, space)
+  source <- source_of(target, x)
+  pilot <- unname(target_quantities(target, x, source, values))
+  quantities <- name_quantities(names, source, values)
   varies <- apply(pilot, 2, is_varying)
+  varies[setdiff(seq_along(names), informative_columns(space))] <- FALSE
   # A flat density varies by rounding alone.
   density <- length(names) + 1
   varies[density] <- is_varying(round(pilot[, density] - pilot[1, density], 8))
   varies[quantities$kind == "mixture"] <- TRUE
 
-  # Where pulling back only rescales a coordinate, or the radius only reorders
-  # the log density, the pair is one quantity: the exact score, plainly named.
-  pulled <- which(quantities$kind == "pulled back")
-  plain <- c(seq_along(pulled), if (length(pulled) > 0) density)
-  exact <- c(pulled, if (length(pulled) > 0) max(pulled) + 1)
+  # Where a source normal only rescales a coordinate, or their radius only
+  # reorders the log density, the pair is one quantity: the exact score, plainly
+  # named.
+  normals <- which(quantities$kind == "source")
+  plain <- c(seq_along(normals), if (length(normals) > 0) density)
+  exact <- c(normals, if (length(normals) > 0) max(normals) + 1)
   same <- vapply(seq_along(plain), function(i) {
     isFALSE(is.unsorted(pilot[order(pilot[, plain[i]]), exact[i]]))
   }, NA) & varies[plain] & varies[exact]
@@ -39,36 +43,46 @@ target_scorer <- function(target, names = NULL) {
     knots = lapply(columns[keep], function(j) {
       if (j <= density) score_knots(pilot[, j])
     }),
-    dimension = if (length(pulled) > 0) length(pulled) else length(names),
-    masses = source$masses
+    dimension = if (length(normals) > 0) length(normals) else length(names),
+    values = values, masses = c(source$masses, values$mass)
   )
 }
 
-# The coordinates, the log density, the pulled-back coordinates, the score of
-# their closeness to the origin, and the mixture responsibilities.
-target_quantities <- function(target, x, source, density = NULL) {
-  if (is.null(density)) density <- log_density(target, x)
+# The coordinates, the log density, the source normals, the score of their
+# closeness to the origin, the mixture responsibilities, and indicators of the
+# followed values.
+target_quantities <- function(target, x, source, values, density = NULL) {
   normal <- source$normal
   closeness <- if (!is.null(normal)) {
     -radius_score(rowSums(normal^2), ncol(normal))
   }
-  cbind(x, density, normal, closeness, source$shares)
+  cbind(
+    x, density %||% known_density(target, x), normal, closeness, source$shares,
+    if (nrow(values) > 0) value_indicators(values, x)
+  )
 }
 
-name_quantities <- function(names, source) {
-  pulled <- seq_len(if (is.null(source$normal)) 0 else ncol(source$normal))
+name_quantities <- function(names, source, values) {
+  normals <- seq_len(ncol(source$normal) %||% 0)
   groups <- list(
     coordinate = names,
     overall = "the log density",
-    `pulled back` = sprintf("pulled-back coordinate %d", pulled),
-    overall = if (length(pulled) > 0) "the pulled-back log density",
-    mixture = colnames(source$shares)
+    source = sprintf("underlying normal %d", normals),
+    overall = if (length(normals) > 0) "the underlying normals' log density",
+    mixture = names(source$masses), value = values$name
   )
-  data.frame(
-    name = unlist(groups, use.names = FALSE),
-    kind = rep(names(groups), lengths(groups))
-  )
+  kind <- rep(names(groups), lengths(groups))
+  kind[values$column[values$discrete]] <- "discrete"
+  # With discrete variables, the log density measures no overall scale.
+  if (nrow(values) > 0) kind[kind == "overall"] <- "density"
+  data.frame(name = unlist(groups, use.names = FALSE), kind)
 }
+
+# Quantities of these kinds are probabilities or indicators, and not scores.
+share_kinds <- c("mixture", "value")
+
+# Those of these kinds are the variables themselves.
+variable_kinds <- c("coordinate", "discrete")
 
 radius_score <- function(squared_radius, dimension) {
   log_tail <- stats::pchisq(
@@ -89,11 +103,12 @@ score_knots <- function(values) {
 }
 
 # The n by quantities matrix of scores at the points `x`. The uniforms `u`
-# choose the mixture components through which points are pulled back.
+# choose the mixture components through which points go back to their source.
 point_scores <- function(map, x, u = stats::runif(nrow(x)), density = NULL) {
   target <- map$target
   if (!is.null(target)) {
-    x <- target_quantities(target, x, pull_back(target, x, u), density)
+    source <- source_of(target, x, u)
+    x <- target_quantities(target, x, source, map$values, density)
   }
   storage.mode(x) <- "double"
   scores <- .Call(C_normal_scores, x, as.integer(map$columns), map$knots)

@@ -7,7 +7,7 @@
 stray_rows <- function(dist, x, density, typical) {
   floor <- typical - 20
   rows <- which(is.finite(floor - density) & density < floor)
-  if (length(rows) == 0 || !has_normal_source(dist)) {
+  if (length(rows) == 0 || !has_source(dist)) {
     return(integer())
   }
   x <- x[rows, , drop = FALSE]
@@ -16,8 +16,8 @@ stray_rows <- function(dist, x, density, typical) {
   rows[which(far & density[rows] + rounding < floor)]
 }
 
-# The probability that an exact draw pulls back further out than each row.
+# The probability that an exact draw's source is further out than each row's.
 chance_beyond <- function(dist, x) {
-  normal <- to_normal(dist, x, u = rep(0.5, nrow(x)))
+  normal <- to_source(node_of(dist), x, u = rep(0.5, nrow(x)))
   stats::pchisq(rowSums(normal^2), ncol(normal), lower.tail = FALSE)
 }

@@ -1,25 +1,9 @@
-# Univariate laws that arise as marginals, each as list(cdf, quantile).
+# Univariate laws that arise as marginals, each as list(cdf, quantile). Both
+# functions take values and whether the tail is the lower one.
 
-# The law of a variable after `steps`, transforms of dimension 1, which are
-# monotone.
-monotone_marginal <- function(steps, source) {
-  rising <- sum(!vapply(steps, is_rising, TRUE)) %% 2 == 0
-  quantile <- function(p, lower) {
-    x <- source$quantile(p, lower == rising)
-    for (step in steps) x <- push_limits(step, x)
-    x
-  }
-  cdf <- function(y, lower) {
-    x <- pull_through(steps, c(y))
-    # A value that no point maps to lies to one side of the whole law.
-    beyond <- which(is.na(x) & !is.na(y))
-    if (length(beyond) > 0) {
-      above <- y[beyond] > quantile(0.5, TRUE)
-      x[beyond] <- ifelse(above == rising, Inf, -Inf)
-    }
-    source$cdf(x, lower == rising)
-  }
-  list(cdf = cdf, quantile = quantile)
+normal_score <- function(lower, upper) {
+  score <- stats::qnorm(pmin(lower, upper))
+  ifelse(c(lower < upper), score, -score)
 }
 
 stats_marginal <- function(p, q, ...) {
@@ -92,17 +76,8 @@ bisected_marginal <- function(cdf) {
   list(cdf = cdf, quantile = quantile)
 }
 
-log_gamma_marginal <- function(shape) {
-  bisected_marginal(function(y, lower) log_gamma_cdf(y, shape, lower))
-}
-
-# Where exp(y) underflows, the CDF is its leading power to the last bit.
 log_gamma_cdf <- function(y, shape, lower) {
-  log_power <- shape * y - lgamma(shape + 1)
-  ifelse(
-    y < -700, if (lower) exp(log_power) else -expm1(log_power),
-    stats::pgamma(exp(y), shape, lower.tail = lower)
-  )
+  .Call(C_log_gamma_tail, y, shape, lower)
 }
 
 # qbeta() loses its way at tiny and huge shapes.
@@ -119,6 +94,7 @@ beta_marginal <- function(a, b) {
 }
 
 logit_beta_marginal <- function(a, b) {
+  list(a, b) # Fixes them now.
   bisected_marginal(function(y, lower) {
     if (lower) logit_beta_cdf(y, a, b) else logit_beta_cdf(-y, b, a)
   })

@@ -35,3 +35,13 @@ ridge <- function(x, y) {
   gram <- crossprod(x)
   solve(gram + diag(1e-8 * max(gram), ncol(x)), crossprod(x, y))
 }
+
+euclidean_norm <- function(x) norm(matrix(x), "F")
+
+flat_values <- function(x) unlist(x, use.names = FALSE)
+
+# Uniforms that are a function of `u` but as good as independent of it, and of
+# those for any other `stream`: the generator that `u` seeds.
+fresh_uniforms <- function(u, stream) {
+  .Call(C_rehash_uniforms, as.double(u), stream)
+}

@@ -3,7 +3,8 @@
 #' Averages `f` over 16 independent Owen scrambles of the Sobol sequence, mapped
 #' to `dist`. Each scramble gives an unbiased estimate, so their spread measures
 #' the error. For a smooth `f` in a few dimensions that error falls about as
-#' `1 / n`, where random draws give `1 / sqrt(n)`.
+#' `1 / n`, where random draws give `1 / sqrt(n)`. A distribution without Sobol
+#' draws uses 16 sets of random ones.
 #'
 #' `estimate` plus or minus `2.13 * std_error` is an approximate 95% interval,
 #' from Student's t with 15 degrees of freedom. As with any Monte Carlo method,
@@ -30,7 +31,7 @@
 #' expectation(target, function(x) cbind(mean = x[, 1], tail = x[, 1] > 3))
 #' @export
 expectation <- function(dist, f, n = 2^16) {
-  assert_distribution(dist)
+  assert_distribution(dist, "draws")
   assert_function(f)
   n <- as_count(n, min = 1)
   scrambles <- 16
@@ -38,7 +39,11 @@ expectation <- function(dist, f, n = 2^16) {
 
   means <- vector("list", scrambles)
   for (i in seq_len(scrambles)) {
-    values <- f(sample_sobol(dist, size, scramble = TRUE))
+    values <- f(if (can(dist, "cube")) {
+      sample_sobol(dist, size, scramble = TRUE)
+    } else {
+      sample_random(dist, size)
+    })
     means[[i]] <- colMeans(as_integrand(values, size))
   }
   widths <- unique(lengths(means))

@@ -3,15 +3,13 @@
 #' @rdname distribution
 #' @export
 format.mcmclab_distribution <- function(x, ...) {
-  assert_distribution(x)
-  pipeline_text(x)
+  pipeline_text(description_of(x))
 }
 
 #' @rdname distribution
 #' @export
 print.mcmclab_distribution <- function(x, ...) {
-  assert_distribution(x)
-  lines <- pipeline_lines(x, getOption("width"))
+  lines <- pipeline_lines(description_of(x), getOption("width"))
   if (length(lines) > 40) {
     lines <- c(lines[1:39], sprintf("# ... %d more lines", length(lines) - 39))
   }
@@ -19,32 +17,15 @@ print.mcmclab_distribution <- function(x, ...) {
   invisible(x)
 }
 
-# A chain of transforms is unwound by a loop, which spares R's stack.
-unwind <- function(dist) {
-  steps <- character()
-  while (length(dist$label) == 2 && dist$label[[1]] == "") {
-    steps <- c(dist$label[[2]], steps)
-    dist <- dist$parts[[1]]
-  }
-  list(base = dist, steps = steps[nzchar(steps)])
-}
-
-part_tags <- function(parts) {
-  tags <- rlang::names2(parts)
-  quoted <- ifelse(make.names(tags) == tags, tags, paste0("`", tags, "`"))
-  ifelse(nzchar(tags), paste(quoted, "= "), "")
+#' @export
+print.mcmclab_directional_weight <- function(x, ...) {
+  writeLines(value_text(x))
+  invisible(x)
 }
 
 pipeline_text <- function(dist) {
-  chain <- unwind(dist)
-  text <- chain$base$label
-  if (length(text) == 2) {
-    parts <- chain$base$parts
-    inner <- paste0(part_tags(parts), vapply(parts, pipeline_text, ""))
-    arguments <- paste(c(inner, text[[2]][nzchar(text[[2]])]), collapse = ", ")
-    text <- paste0(text[[1]], "(", arguments, ")")
-  }
-  paste(c(text, chain$steps), collapse = " |> ")
+  base <- saved_text(dist) %||% call_text(dist, vapply(dist$parts, pipeline_text, ""))
+  paste(c(base, vapply(dist$steps, call_text, "")), collapse = " |> ")
 }
 
 pipeline_lines <- function(dist, width) {
@@ -52,18 +33,17 @@ pipeline_lines <- function(dist, width) {
   if (nchar(text) <= width || width < 20) {
     return(text)
   }
-  chain <- unwind(dist)
-  lines <- chain$base$label
-  if (length(lines) == 2) {
-    parts <- lapply(chain$base$parts, pipeline_lines, width - 3)
+  lines <- saved_text(dist) %||% call_text(dist)
+  if (length(dist$parts) > 0 && is.null(saved_text(dist))) {
     parts <- Map(
       function(part, tag) replace(part, 1, paste0(tag, part[[1]])),
-      parts, part_tags(parts)
+      lapply(dist$parts, pipeline_lines, width - 3), tag_texts(dist$parts)
     )
-    arguments <- join_lines(c(parts, lines[[2]][nzchar(lines[[2]])]), ",")
-    lines <- c(paste0(lines[[1]], "("), paste0("  ", arguments), ")")
+    arguments <- join_lines(c(parts, argument_texts(dist$arguments)), ",")
+    lines <- c(paste0(dist$constructor, "("), paste0("  ", arguments), ")")
   }
-  join_lines(c(list(lines), sprintf("  %s", chain$steps)), " |>")
+  steps <- sprintf("  %s", vapply(dist$steps, call_text, ""))
+  join_lines(c(list(lines), steps), " |>")
 }
 
 # Ends every group of lines but the last with `separator`.
@@ -74,28 +54,38 @@ join_lines <- function(groups, separator) {
   lines
 }
 
-# `name(value, tag = value)`, leaving out NULL arguments.
-call_text <- function(name, ...) {
-  values <- Filter(Negate(is.null), list(...))
-  texts <- paste0(part_tags(values), vapply(values, value_text, ""))
-  paste0(name, "(", paste(texts, collapse = ", "), ")")
+# A recorded call, after the texts of its `parts`.
+call_text <- function(call, parts = character()) {
+  texts <- c(paste0(tag_texts(parts), parts), argument_texts(call$arguments))
+  paste0(call$constructor, "(", paste(texts, collapse = ", "), ")")
 }
 
-# Short values print as code that gives them back, to 15 digits.
-value_text <- function(x) {
-  if (is.character(x)) {
-    return(x)
+# Functions have no short text.
+argument_texts <- function(arguments) {
+  if (any(vapply(arguments, is.function, NA))) {
+    return("...")
   }
-  text <- paste(sprintf("%.15g", utils::head(c(x), 100)), collapse = ", ")
-  if (nchar(text) > 200 || length(x) > 100) {
-    size <- if (is.matrix(x)) dim(x) else length(x)
-    noun <- if (is.matrix(x)) "matrix" else "numbers"
-    sprintf("<%s %s>", paste(size, collapse = " by "), noun)
-  } else if (is.matrix(x)) {
-    sprintf("matrix(c(%s), %d)", text, nrow(x))
-  } else if (length(x) > 1) {
-    sprintf("c(%s)", text)
+  paste0(tag_texts(arguments), vapply(arguments, value_text, ""))
+}
+
+tag_texts <- function(values) {
+  tags <- rlang::names2(values)
+  quoted <- ifelse(make.names(tags) == tags, tags, paste0("`", tags, "`"))
+  ifelse(nzchar(tags), paste(quoted, "= "), "")
+}
+
+value_text <- function(x) {
+  if (is_distribution(x)) {
+    pipeline_text(description_of(x))
+  } else if (inherits(x, "mcmclab_directional_weight")) {
+    sprintf("directional_weight(%s)", numbers_text(x$direction))
+  } else if (is.numeric(x)) {
+    numbers_text(x)
+  } else if (is.vector(x, "list")) {
+    call_text(list(constructor = "list", arguments = x))
+  } else if (is.factor(x)) {
+    sprintf("<a factor of length %d>", length(x))
   } else {
-    text
+    deparse1(x)
   }
 }

@@ -2,7 +2,8 @@
 #'
 #' The highest-density region of mass `p` is the set where the log density is at
 #' least some level. That level is the `1 - p` quantile of the log density of an
-#' exact draw (Hyndman 1996), and is estimated here from Sobol draws.
+#' exact draw (Hyndman 1996), and is estimated here from Sobol draws, or
+#' random ones for a distribution that has none.
 #'
 #' The result does not depend on the seed. The mass of a region is off by about
 #' `sqrt(p * (1 - p) / n)`, and by much less in a few dimensions. Where the
@@ -22,7 +23,7 @@
 #' mean(log_density(funnel, sample_random(funnel, 1e4)) >= level)
 #' @export
 hdr_levels <- function(dist, probs = 9:1 / 10, n = NULL) {
-  assert_distribution(dist)
+  assert_distribution(dist, c("density", "draws"))
   probs <- as_numbers(probs, min = 0, max = 1)
   rarest <- min(0.5, pmin(probs, 1 - probs)[probs > 0 & probs < 1])
   if (is.null(n)) n <- 2^min(24, max(16, ceiling(log2(1000 / rarest))))
@@ -37,11 +38,6 @@ hdr_levels <- function(dist, probs = 9:1 / 10, n = NULL) {
   levels[probs == 0] <- Inf
   levels[probs == 1] <- -Inf
   levels
-}
-
-# Sobol draws under a scramble that is always the same.
-fixed_draws <- function(dist, n, skip = 0) {
-  sobol_draws(dist, as.integer(n), skip, scramble = 1L)
 }
 
 # The log densities of Sobol draws, taken in batches to bound the memory.

@@ -22,7 +22,8 @@
 #'   that holds `NA` gives a row of `NA`. An exact 0 or 1 stands for the end of
 #'   a support, which may be infinite. A coordinate that has no limit there
 #'   takes its value from \eqn{2^{-53}} inside the cube.
-#' @return An `n` by `dimension(dist)` matrix.
+#' @return An `n` by `dimension(dist)` matrix, whose columns have any
+#'   [variable_names()].
 #' @inherit distribution references
 #' @seealso [expectation()] for averages with a standard error.
 #' @examples
@@ -40,17 +41,8 @@ rows_for_c <- function(n) as_count(n)
 #' @rdname sample_random
 #' @export
 sample_sobol <- function(dist, n, scramble = FALSE) {
-  sobol_draws(dist, as_count(n), 0, as_flag(scramble))
-}
-
-# `scramble` may also be a positive integer that fixes the scramble, so that
-# draws can continue from `skip` and leave R's generator alone.
-sobol_draws <- function(dist, n, skip, scramble) {
-  assert_within(
-    hypercube_dimension(dist), max_sobol_dimension,
-    "hypercube dimensions for Sobol draws"
-  )
-  .Call(C_target_sobol, dist, n, skip, scramble, sobol_table)
+  assert_distribution(dist, "cube")
+  .Call(C_target_sobol, dist, as_count(n), 0, as_flag(scramble), sobol_table)
 }
 
 #' @rdname sample_random
@@ -65,7 +57,7 @@ settle_gaps <- function(x, dist, u) {
   u <- as_points(u, hypercube_dimension(dist))
   if (anyNA(u)) {
     known <- stats::complete.cases(u)
-    x <- matrix(NA_real_, nrow(u), dist$dimension)
+    x <- matrix(NA_real_, nrow(u), ncol(x), dimnames = dimnames(x))
     x[known, ] <- from_hypercube(dist, u[known, , drop = FALSE])
     return(x)
   }
@@ -92,5 +84,3 @@ warn_overflow <- function(unused) {
     class = "mcmclab_warning_overflow"
   )
 }
-
-max_sobol_dimension <- 21201

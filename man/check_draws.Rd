@@ -10,8 +10,9 @@ check_draws(draws, target, alpha = 0.001)
 \item{draws}{A vector, a matrix or data frame with one draw a row, an array
 of iterations by chains by variables, a list of chains of any lengths, any
 coda or posterior object, or the result of \code{mcmc::metrop()},
-\code{adaptMCMC::MCMC()} or \code{rmcmc::sample_chain()}. Columns are taken in the
-order of the target's coordinates. Bookkeeping columns (\code{lp__}, \code{.chain},
+\code{adaptMCMC::MCMC()} or \code{rmcmc::sample_chain()}. Columns are matched to
+the target's \link[=variable_names]{variables by name}, or else by position.
+Bookkeeping columns (\code{lp__}, \code{.chain},
 row numbers) and a data frame's empty rows are ignored, and draws with a
 \code{.log_weight} are resampled.}
 
@@ -32,12 +33,12 @@ slowly it mixes, use \code{\link[=check_kernel]{check_kernel()}}.
 \section{What is tested}{
 
 The quantities are the coordinates, the log density and, where the target
-can be pulled back to its source normal, the pulled-back coordinates and
+was built from normals or can be mapped to them, those underlying normals and
 their log density. Each is mapped to normal scores, and tested for location,
 spread, skew, tails and the mass of some ranges of quantiles. Pairs are
-tested for dependence, and mixture components for their share. Every
-statistic is bounded, so the target needs no moments. See \link{mcmclab_check}
-for the units of the errors.
+tested for dependence, and mixture components and the values of discrete
+variables for their share. Every statistic is bounded, so the target needs no
+moments. See \link{mcmclab_check} for the units of the errors.
 }
 
 \section{Standard errors}{

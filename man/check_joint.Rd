@@ -15,15 +15,19 @@ check_joint(
 }
 \arguments{
 \item{prior}{A distribution, or a \verb{function()} that returns one draw of
-\code{theta}: a numeric vector, or a named list of numeric arrays.}
+\code{theta}: a numeric vector, or a named list of arrays and of further lists.
+These may be logical or factors. A discrete variable is followed by its
+values. One whose length varies is followed by its length, and by the mean,
+spread and extremes of its values.}
 
 \item{simulate}{A \verb{function(theta)} that returns data: a vector, matrix, data
 frame or list of these, whose size may vary.}
 
-\item{kernel}{A \verb{function(theta, data)} that makes one transition for the
-posterior, or a \verb{function(theta, data, steps)} that makes \code{steps} of them.
-It returns the new \code{theta}, and must behave alike at every call: no
-adaptation, and no counter of calls.}
+\item{kernel}{A \link[=new_kernel]{kernel} for the posterior: a
+\verb{function(theta, data)} that makes one transition and returns the new
+\code{theta}, a \verb{function(theta, data, steps)} that makes \code{steps} of them, a
+\code{new_kernel()}, or a named list of updates. It must behave alike at every
+call: no adaptation, and no counter of calls.}
 
 \item{alpha}{The most that the chance of failing a right kernel may be.}
 

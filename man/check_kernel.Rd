@@ -7,12 +7,14 @@
 check_kernel(kernel, target, alpha = 1e-05, budget = 2e+05)
 }
 \arguments{
-\item{kernel}{A \verb{function(x)} that makes one transition from the numeric
-vector \code{x}, or a \verb{function(x, steps)} that makes \code{steps} of them. It
-returns the new state. Calls come from many chains in turn, so a cache must
-live within a call, or in attributes of the state.}
+\item{kernel}{A \link[=new_kernel]{kernel}: a \verb{function(x)} that makes one
+transition from the point \code{x}, a \verb{function(x, steps)} that makes \code{steps} of
+them, a \code{new_kernel()}, or a named list of updates. Calls come from many
+chains in turn, so a cache must live within a call or in the state.}
 
-\item{target}{A distribution.}
+\item{target}{A distribution with exact draws. The kernel gets its points as
+numeric vectors, with any \code{\link[=variable_names]{variable_names()}}, or shaped as the \code{like} of a
+\code{\link[=target_custom]{target_custom()}}.}
 
 \item{alpha}{The most that the chance of failing a right kernel may be.}
 
@@ -31,8 +33,8 @@ one.
 \section{Statistics}{
 
 The check follows bounded features of the log density, of each coordinate and
-of pairs, both as they are and pulled back to the normal from which the
-target was built. It also follows a sum of features that it learns as it
+of pairs, both as they are and mapped back to the normals from which the
+target was built, and the shares of discrete values. It also follows a sum of features that it learns as it
 goes. Chains have 1, 4, 16 or 64 steps, since a bug in cached state needs
 several. Lengths that have been more telling get more of the budget.
 }

@@ -29,20 +29,23 @@ level of mixing. \code{format()} gives the pipeline as one string.
 }
 \description{
 Targets and priors are one kind of object, of class \code{mcmclab_distribution},
-and every verb works on each of them. A distribution prints as the pipeline
-that built it.
+and every verb works on each of them. A verb that needs what a distribution
+lacks, such as the gradient of a \code{\link[=target_custom]{target_custom()}}, gives an error of class
+\code{mcmclab_error_lacking}. A distribution prints as the pipeline that built it.
 }
 \details{
-A distribution is ordinary R data: it survives \code{\link[=saveRDS]{saveRDS()}} and travels to
-parallel workers, as do the functions that \code{\link[=log_density_fn]{log_density_fn()}} makes from it.
-It records its format version and a checksum, so an object altered by hand,
-or saved by a newer version in a newer format, gives an error.
+A distribution is ordinary R data that holds only that pipeline: the
+constructors and their arguments. It survives \code{\link[=saveRDS]{saveRDS()}} and \code{\link[=dput]{dput()}}, and
+travels to parallel workers, as do the functions that \code{\link[=log_density_fn]{log_density_fn()}}
+makes from it. One that was loaded, or altered by hand, is built again when
+first used. So it gives an error or the distribution that it now describes.
 }
 \section{Points are rows}{
 
 A matrix or data frame holds one point a row. A plain vector is one point or,
-for a distribution of dimension 1, one point an element. Columns are matched
-by position. Draws are always an \code{n} by \code{dimension} matrix.
+for a distribution of dimension 1, one point an element. Draws are always an
+\code{n} by \code{dimension} matrix. Columns are matched by position, unless the
+distribution has \link[=variable_names]{named variables}.
 }
 
 \section{Limits}{
@@ -51,7 +54,8 @@ A distribution has at most 1,000,000 dimensions and 100,000 parts, counting
 a reused part each time. It nests at most 500 levels deep, and at most 50 of
 these are \code{\link[=mix]{mix()}} or \code{\link[=independent]{independent()}}, which take any number of parts in one
 level. A transform with a \code{center} makes three levels. The constructors
-refuse anything larger at once.
+refuse anything larger at once. R's parser reads the output of \code{\link[=dput]{dput()}} only
+up to 14 levels of \code{mix()} or \code{independent()}.
 }
 
 \examples{

@@ -24,7 +24,8 @@ column that \code{f} returns.
 Averages \code{f} over 16 independent Owen scrambles of the Sobol sequence, mapped
 to \code{dist}. Each scramble gives an unbiased estimate, so their spread measures
 the error. For a smooth \code{f} in a few dimensions that error falls about as
-\code{1 / n}, where random draws give \code{1 / sqrt(n)}.
+\code{1 / n}, where random draws give \code{1 / sqrt(n)}. A distribution without Sobol
+draws uses 16 sets of random ones.
 }
 \details{
 \code{estimate} plus or minus \code{2.13 * std_error} is an approximate 95\% interval,

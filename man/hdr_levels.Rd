@@ -21,7 +21,8 @@ The log density at the edge of each region: \code{Inf} for a mass of 0 and
 \description{
 The highest-density region of mass \code{p} is the set where the log density is at
 least some level. That level is the \code{1 - p} quantile of the log density of an
-exact draw (Hyndman 1996), and is estimated here from Sobol draws.
+exact draw (Hyndman 1996), and is estimated here from Sobol draws, or
+random ones for a distribution that has none.
 }
 \details{
 The result does not depend on the seed. The mass of a region is off by about

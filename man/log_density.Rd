@@ -19,14 +19,14 @@ gradient_fn(dist)
 \item{dist}{A \link{distribution}.}
 
 \item{x}{Points: a matrix or data frame with one point a row, or a vector. A
-vector is one point or, in dimension 1, one point an element.}
+vector is one point or, in dimension 1, one point an element. With \link[=variable_names]{named variables}, one point may be a named list.}
 
 \item{gradient}{Whether to attach the gradient, from the same pass, as the
 attribute \code{"gradient"}.}
 }
 \value{
 \code{log_density()} gives one number a point. \code{log_density_gradient()}
-gives a vector or matrix shaped like \code{x}. The other two give a
+gives a vector, matrix or list shaped like \code{x}. The other two give a
 \verb{function(x, ...)} that ignores its dots, and can be saved or sent to
 parallel workers.
 }
@@ -36,11 +36,12 @@ parallel workers.
 least overhead that R allows, to hand to a sampler.
 }
 \details{
-Densities are normalised. A point that holds \code{NA} gives \code{NA}. A point that is
-infinite, outside the support, or so far out that the computation overflows
-gives \code{-Inf} and a gradient of zero, so that a diverging sampler can reject
-it. A slope that overflow leaves undefined is zero too, never \code{NaN}. Large
-jobs run on several threads: see \link{mcmclab-package}.
+Densities are normalised, but for those of \code{\link[=target_custom]{target_custom()}}. A point that
+holds \code{NA} gives \code{NA}. A point that is infinite, outside the support, or so
+far out that the computation overflows gives \code{-Inf} and a gradient of zero,
+so that a diverging sampler can reject it. A slope that overflow leaves
+undefined is zero too, never \code{NaN}. Large jobs run on several threads: see
+\link{mcmclab-package}.
 }
 \examples{
 funnel <- std_normal(3) |> transform_funnel()

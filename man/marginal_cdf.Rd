@@ -16,7 +16,8 @@ marginal_cdf(dist, q, coordinates = seq_len(dimension(dist)))
 marginal. A vector as long as \code{coordinates} is one point; any other vector
 holds values at which to evaluate every marginal.}
 
-\item{coordinates}{The coordinates wanted, by default all.}
+\item{coordinates}{The coordinates wanted, by number or by name. By default,
+all.}
 
 \item{probs}{Probabilities.}
 

@@ -16,7 +16,9 @@ Targets and priors are one kind of object, a \link{distribution}.
 \item Bend them with \link{transforms}, \code{\link[=transform_unconstrain]{transform_unconstrain()}} and
 \code{\link[=transform_custom]{transform_custom()}}.
 \item Combine them with \code{\link[=mix]{mix()}}, \code{\link[=directional_weight]{directional_weight()}} and \code{\link[=independent]{independent()}}.
-\item Or take a ready-made one from \code{\link[=target_catalog]{target_catalog()}}.
+\item Or take a ready-made one from \code{\link[=target_catalog]{target_catalog()}}, or write your own with
+\code{\link[=target_custom]{target_custom()}}.
+\item Name the variables: \code{\link[=variable_names]{variable_names()}}.
 }
 }
 
@@ -46,6 +48,7 @@ with a vector for every parameter: \code{\link[=dtruncnorm]{dtruncnorm()}}, \cod
 \item A posterior sampler: \code{\link[=check_joint]{check_joint()}} and \code{\link[=check_calibration]{check_calibration()}}.
 \item Their \link[=mcmclab_check]{result} in a unit test: \code{\link[=expect_passes]{expect_passes()}}.
 \item Efficiency over many targets: \code{\link[=benchmark_sampler]{benchmark_sampler()}}.
+\item What a kernel may be: \code{\link[=new_kernel]{new_kernel()}}; and \code{\link[=run_chain]{run_chain()}} to run one.
 \item Samplers to learn from: \code{\link[=kernel_rwm]{kernel_rwm()}} and its kin, and \code{\link[=wrong_kernel]{wrong_kernel()}}.
 }
 }

@@ -41,6 +41,7 @@ beside \code{alpha}. \code{NA} where no test could be made.
 \item \code{diagnosis}: the verdict in words.
 \item \code{statistics}: the table below, strongest evidence first.
 \item \code{transitions}: for the kernel and joint checks, the number used.
+\item \code{kernel_call}: for those, how the kernel or each update was called.
 }
 }
 
@@ -60,7 +61,7 @@ scale that would move a normal's log density as far.
 \item \code{region}: relative error in how often a range of quantiles is visited.
 \item \code{correlation}, \code{dependence}: the mean product of two scores, or of their
 sizes (standardised squares).
-\item \code{share}: probability of a mixture component.
+\item \code{share}: probability of a mixture component, or of a discrete value.
 }
 
 \code{lower} and \code{upper} bound a 95\% interval for that one error; \code{Inf} means

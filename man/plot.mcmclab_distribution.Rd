@@ -7,7 +7,7 @@
 \method{plot}{mcmclab_distribution}(x, draws = NULL, ..., xlim = NULL, ylim = NULL, coordinates = NULL)
 }
 \arguments{
-\item{x}{A distribution.}
+\item{x}{A distribution with exact draws.}
 
 \item{draws}{Draws to overlay, in any form that \code{\link[=check_draws]{check_draws()}} reads.}
 
@@ -16,8 +16,8 @@
 \item{xlim, ylim}{Limits of the axes. In a plot of pairs \code{xlim} applies to
 every coordinate. A triangle takes neither.}
 
-\item{coordinates}{The coordinates to show in pairs. By default, the first
-five of a distribution that has no other kind of plot.}
+\item{coordinates}{The coordinates to show in pairs, by number or by name. By
+default, the first five of a distribution that has no other kind of plot.}
 }
 \value{
 A ggplot.
@@ -31,7 +31,7 @@ The kind of plot follows the distribution:
    One dimension, or a Dirichlet of two \tab The density \tab A histogram \cr
    Two dimensions \tab Highest-density contours of 90\% to 10\% \tab Points \cr
    A Dirichlet of three \tab The same contours, in a triangle \tab Points \cr
-   Anything larger \tab Sobol draws in pairs, and their histograms \tab The same \cr
+   Anything else \tab Exact draws in pairs, and their histograms \tab The same \cr
 }
 
 

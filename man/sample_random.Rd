@@ -26,7 +26,8 @@ a support, which may be infinite. A coordinate that has no limit there
 takes its value from \eqn{2^{-53}} inside the cube.}
 }
 \value{
-An \code{n} by \code{dimension(dist)} matrix.
+An \code{n} by \code{dimension(dist)} matrix, whose columns have any
+\code{\link[=variable_names]{variable_names()}}.
 }
 \description{
 \code{sample_random()} gives independent draws. \code{sample_sobol()} gives

@@ -4,16 +4,24 @@
 #include "bridge/bridge.h"
 #include "numeric/rng.h"
 
-extern const R_CallMethodDef density_routines[], multivariate_routines[],
-    regression_routines[], sample_routines[], tree_routines[], law_routines[],
-    sequential_routines[], statistics_routines[], truncnorm_routines[],
-    thread_routines[];
+#define EACH_TABLE(APPLY)                                                      \
+  APPLY(cache)                                                                 \
+  APPLY(density)                                                               \
+  APPLY(law)                                                                   \
+  APPLY(multivariate)                                                          \
+  APPLY(point)                                                                 \
+  APPLY(regression)                                                            \
+  APPLY(sample)                                                                \
+  APPLY(sequential)                                                            \
+  APPLY(statistics)                                                            \
+  APPLY(thread)                                                                \
+  APPLY(tree)                                                                  \
+  APPLY(truncnorm)
+#define DECLARE(name) extern const R_CallMethodDef name##_routines[];
+#define LIST(name) name##_routines,
 
-static const R_CallMethodDef *const TABLES[] = {
-    density_routines,    multivariate_routines, regression_routines,
-    sample_routines,     tree_routines,         law_routines,
-    sequential_routines, statistics_routines,   truncnorm_routines,
-    thread_routines};
+EACH_TABLE(DECLARE)
+static const R_CallMethodDef *const TABLES[] = {EACH_TABLE(LIST)};
 
 enum { TABLE_COUNT = sizeof TABLES / sizeof TABLES[0] };
 
@@ -38,5 +46,6 @@ attribute_visible void R_init_mcmclab(DllInfo *dll);
 void R_init_mcmclab(DllInfo *dll) {
   rng_build_tables();
   register_routines(dll);
+  register_caches(dll);
   register_callables();
 }

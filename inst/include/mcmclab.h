@@ -76,7 +76,7 @@ typedef struct {
   const void *tree;
 } mcmclab_target;
 
-/* Any distribution without a transform_custom(). The result is valid until your
+/* Any distribution that calls no R function. The result is valid until your
  * .Call returns, while `dist` stays protected; there is nothing to free. */
 static inline mcmclab_target mcmclab_get_target(SEXP dist) {
   mcmclab_target target;

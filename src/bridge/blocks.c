@@ -76,14 +76,18 @@ void run_blocks(const block_job *job) {
                             .main_thread_only = job->main_thread_only});
 }
 
+bool are_plain_points(SEXP x, int dimension) {
+  if ((TYPEOF(x) != REALSXP && TYPEOF(x) != INTSXP) || Rf_isObject(x))
+    return false;
+  SEXP dim = Rf_getAttrib(x, R_DimSymbol);
+  return dim == R_NilValue
+             ? dimension == 1 || XLENGTH(x) == dimension
+             : XLENGTH(dim) == 2 && INTEGER_ELT(dim, 1) == dimension;
+}
+
 SEXP as_points(SEXP x, int dimension, const char *argument) {
-  if ((TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP) && !Rf_isObject(x)) {
-    SEXP dim = Rf_getAttrib(x, R_DimSymbol);
-    if (dim == R_NilValue
-            ? dimension == 1 || XLENGTH(x) == dimension
-            : XLENGTH(dim) == 2 && INTEGER_ELT(dim, 1) == dimension)
-      return Rf_coerceVector(x, REALSXP);
-  }
+  if (are_plain_points(x, dimension))
+    return Rf_coerceVector(x, REALSXP);
   SEXP request = PROTECT(Rf_allocVector(VECSXP, 3));
   SET_VECTOR_ELT(request, 0, x);
   SET_VECTOR_ELT(request, 1, Rf_ScalarInteger(dimension));

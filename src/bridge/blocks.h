@@ -37,8 +37,11 @@ typedef struct {
 
 void run_blocks(const block_job *job);
 
-/* `x` as doubles with `dimension` columns, or as a vector that is one point or
- * a point an element. Protect the result. */
+/* Whether `x` is numbers with `dimension` columns, or a vector that is one
+ * point or a point an element. */
+bool are_plain_points(SEXP x, int dimension);
+
+/* `x` as such doubles, by R if need be. Protect the result. */
 SEXP as_points(SEXP x, int dimension, const char *argument);
 
 #endif

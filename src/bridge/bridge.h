@@ -16,6 +16,10 @@
 #define END_OF_ROUTINES                                                        \
   { NULL, NULL, 0 }
 
+/* cache.c */
+
+void register_caches(DllInfo *dll);
+
 /* callable.c */
 
 void register_callables(void);
@@ -34,6 +38,9 @@ SEXP call_package_function(const char *name, SEXP argument);
 /* Uninitialised results. */
 SEXP new_doubles(R_xlen_t length);
 SEXP new_matrix(int rows, int columns);
+
+/* The element of a named list, or NULL. */
+SEXP list_element(SEXP list, const char *name);
 
 /* A 64-bit key for rng_seed(), from R's stream. Costs over a microsecond. */
 uint64_t seed_from_r(void);

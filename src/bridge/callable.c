@@ -30,10 +30,10 @@ static const multi_law *const MULTI_LAWS[] = {
     [MCMCLAB_INV_WISHART] = &law_inv_wishart};
 
 static const void *get_target(SEXP dist, int *dimension) {
-  const tree *whole = read_tree(dist);
+  const tree *whole = density_tree(dist);
   if (whole->calls_r)
     raise_error("argument", "The C interface needs a distribution that C can "
-                            "evaluate, not one with a `transform_custom()`.");
+                            "evaluate, not one that calls R functions.");
   *dimension = whole->root.dimension;
   return whole;
 }

@@ -1,6 +1,9 @@
 /* Entries that evaluate a distribution at given points. */
 #include "bridge/blocks.h"
+#include "bridge/points.h"
 #include "bridge/tree.h"
+#include "targets/log_gamma.h"
+#include "targets/mixture.h"
 
 static void density_block(void *data, const block *rows) {
   target_log_density(rows->n, data, rows->in, rows->out[0], rows->out[1],
@@ -63,19 +66,45 @@ SIMD_INLINE SEXP evaluate(const tree *whole, SEXP x, R_xlen_t rows,
   return want == WANT_GRADIENT ? gradient : density;
 }
 
+/* Whether the names on points `x`, if any, leave its columns in order. */
+static bool is_in_order(SEXP cache, SEXP x) {
+  SEXP labels = Rf_isMatrix(x)
+                    ? Rf_GetColNames(Rf_getAttrib(x, R_DimNamesSymbol))
+                    : Rf_getAttrib(x, R_NamesSymbol);
+  SEXP names = VECTOR_ELT(cache, CACHE_NAMES);
+  if (Rf_xlength(labels) != XLENGTH(names) || same_names(labels, names) ||
+      same_names(labels, VECTOR_ELT(cache, CACHE_LABELS)))
+    return true;
+  SEXP request = Rf_list2(labels, names);
+  const bool ordered =
+      Rf_asLogical(call_package_function("in_order_for_c", request));
+  if (ordered)
+    SET_VECTOR_ELT(cache, CACHE_LABELS, labels);
+  return ordered;
+}
+
+/* R reads points of any other form, and calls again. */
+static SEXP evaluate_in_r(SEXP dist, SEXP x, wanted want) {
+  SEXP request = Rf_list3(dist, x, PROTECT(Rf_ScalarInteger(want + 1)));
+  UNPROTECT(1);
+  return call_package_function("evaluate_for_c", request);
+}
+
 /* Samplers spend their time in closures, a point a call, so that case pays for
- * no block and asks R as little as it can. The point may be a column. */
+ * no block and asks R as little as it can. Their point may be a column. */
 SIMD_INLINE SEXP evaluate_any(SEXP dist, SEXP x, wanted want) {
-  SEXP handle = as_handle(dist);
-  if (handle == dist && TYPEOF(x) == REALSXP && !Rf_isObject(x)) {
-    const tree *whole = tree_of_handle(handle);
-    if (XLENGTH(x) == whole->root.dimension)
-      return evaluate(whole, x, 1, want);
-  }
-  const tree *whole = tree_of_handle(PROTECT(handle));
-  x = PROTECT(as_points(x, whole->root.dimension, "x"));
-  SEXP result = evaluate(whole, x, XLENGTH(x) / whole->root.dimension, want);
-  UNPROTECT(2);
+  const tree *whole = density_tree(dist);
+  const int dimension = whole->root.dimension;
+  if (whole->named && !is_in_order(whole->named, x))
+    return evaluate_in_r(dist, x, want);
+  if (TYPEOF(dist) == EXTPTRSXP && TYPEOF(x) == REALSXP && !Rf_isObject(x) &&
+      XLENGTH(x) == dimension)
+    return evaluate(whole, x, 1, want);
+  if (!are_plain_points(x, dimension))
+    return evaluate_in_r(dist, x, want);
+  x = PROTECT(Rf_coerceVector(x, REALSXP));
+  SEXP result = evaluate(whole, x, XLENGTH(x) / dimension, want);
+  UNPROTECT(1);
   return result;
 }
 
@@ -103,12 +132,9 @@ static void inverse_block(void *data, const block *rows) {
   root->kind->map->inverse(rows->n, root, &p, log_density);
 }
 
-/* Takes points through a distribution's outermost transform, or back. */
-static SEXP target_map(SEXP dist, SEXP x, SEXP inverse) {
-  const node *root = &tree_of_handle(PROTECT(as_handle(dist)))->root;
-  if (!root->kind->map)
-    raise_error("argument", "`dist` must be a transform, not a %s.",
-                root->name);
+/* Takes points through a map, or back. */
+static SEXP map_points(SEXP map, SEXP x, SEXP inverse) {
+  const node *root = read_map(map);
   x = PROTECT(as_points(x, root->dimension, "x"));
   SEXP result = PROTECT(shaped_like(x));
   block_job job = job_on_points(root, x);
@@ -116,10 +142,44 @@ static SEXP target_map(SEXP dist, SEXP x, SEXP inverse) {
   job.out[0] = (columns){REAL(result), root->dimension};
   job.work = PASSAGE_SAVED_ROWS;
   run_blocks(&job);
+  UNPROTECT(2);
+  return result;
+}
+
+static void shares_block(void *data, const block *rows) {
+  mixture_shares(rows->n, data, rows->in, rows->out[0], rows->work);
+}
+
+/* The responsibility of each component of a mixture, for each point. */
+static SEXP responsibilities(SEXP mixture, SEXP x) {
+  const tree *whole = R_ExternalPtrAddr(
+      PROTECT(hold_tree(mixture, FOR_DENSITY, MANY_EVALUATIONS)));
+  const node *root = &whole->root;
+  x = PROTECT(as_points(x, root->dimension, "x"));
+  block_job job = job_on_points(root, x);
+  SEXP result = PROTECT(new_matrix((int)job.rows, root->part_count));
+  job.run = shares_block;
+  job.out[0] = (columns){REAL(result), root->part_count};
+  run_blocks(&job);
   UNPROTECT(3);
   return result;
 }
 
-const R_CallMethodDef density_routines[] = {
-    ROUTINE(target_density, 2), ROUTINE(target_both, 2),
-    ROUTINE(target_gradient, 2), ROUTINE(target_map, 3), END_OF_ROUTINES};
+static SEXP log_gamma_tail(SEXP y, SEXP shape, SEXP lower) {
+  y = PROTECT(Rf_coerceVector(y, REALSXP));
+  SEXP result = PROTECT(shaped_like(y));
+  const double *values = REAL_RO(y);
+  for (R_xlen_t i = 0; i < XLENGTH(y); i++)
+    REAL(result)
+    [i] = log_gamma_cdf(values[i], Rf_asReal(shape), Rf_asLogical(lower));
+  UNPROTECT(2);
+  return result;
+}
+
+const R_CallMethodDef density_routines[] = {ROUTINE(target_density, 2),
+                                            ROUTINE(target_both, 2),
+                                            ROUTINE(target_gradient, 2),
+                                            ROUTINE(map_points, 3),
+                                            ROUTINE(responsibilities, 2),
+                                            ROUTINE(log_gamma_tail, 3),
+                                            END_OF_ROUTINES};

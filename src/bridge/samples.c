@@ -74,12 +74,34 @@ static int as_rows(SEXP n) {
              : Rf_asInteger(call_package_function("rows_for_c", n));
 }
 
+/* A distribution's tree for making points. Protect the result. */
+static SEXP tree_for(SEXP cache, int use, double count) {
+  return hold_tree(VECTOR_ELT(cache, CACHE_NODE), use, count);
+}
+
+static const node *root_of(SEXP pointer) {
+  return &((const tree *)R_ExternalPtrAddr(pointer))->root;
+}
+
+static SEXP with_names(SEXP points, SEXP cache) {
+  PROTECT(points);
+  if (column_names(cache) != R_NilValue) {
+    SEXP dimnames = PROTECT(Rf_allocVector(VECSXP, 2));
+    SET_VECTOR_ELT(dimnames, 1, column_names(cache));
+    Rf_setAttrib(points, R_DimNamesSymbol, dimnames);
+    UNPROTECT(1);
+  }
+  UNPROTECT(1);
+  return points;
+}
+
 static SEXP target_random(SEXP dist, SEXP n) {
   const int rows = as_rows(n);
-  const tree *whole = tree_of_handle(PROTECT(hold_tree(dist, FOR_DRAWS, rows)));
-  SEXP result = draw((sampling){.root = &whole->root}, rows, seed_from_r());
+  SEXP cache = cache_of(dist);
+  const node *root = root_of(PROTECT(tree_for(cache, FOR_DRAWS, rows)));
+  SEXP result = draw((sampling){.root = root}, rows, seed_from_r());
   UNPROTECT(1);
-  return result;
+  return with_names(result, cache);
 }
 
 /* `scramble` is FALSE, TRUE for a key from R's stream, or a key itself. */
@@ -97,10 +119,13 @@ static sobol_sequence read_sequence(int dimension, SEXP table, double end,
                       scrambled ? &scrambler : NULL);
 }
 
-static SEXP target_sobol(SEXP dist, SEXP n, SEXP skip, SEXP scramble,
-                         SEXP table) {
-  SEXP handle = PROTECT(hold_tree(dist, FOR_CUBE, Rf_asReal(n)));
-  const node *root = &tree_of_handle(handle)->root;
+static SEXP sobol_draws(SEXP r_node, SEXP n, SEXP skip, SEXP scramble,
+                        SEXP table) {
+  const node *root =
+      root_of(PROTECT(hold_tree(r_node, FOR_CUBE, Rf_asReal(n))));
+  if (root->cube_dimension > SOBOL_MAX_DIMENSION)
+    call_package_function("abort_sobol_limit",
+                          Rf_ScalarInteger(root->cube_dimension));
   const double end = Rf_asReal(skip) + Rf_asReal(n);
   sampling task = {root,
                    read_sequence(root->cube_dimension, table, end, scramble),
@@ -111,6 +136,14 @@ static SEXP target_sobol(SEXP dist, SEXP n, SEXP skip, SEXP scramble,
   SEXP result = draw(task, Rf_asInteger(n), 0);
   UNPROTECT(1);
   return result;
+}
+
+static SEXP target_sobol(SEXP dist, SEXP n, SEXP skip, SEXP scramble,
+                         SEXP table) {
+  SEXP cache = cache_of(dist);
+  return with_names(
+      sobol_draws(VECTOR_ELT(cache, CACHE_NODE), n, skip, scramble, table),
+      cache);
 }
 
 typedef struct {
@@ -164,14 +197,13 @@ static void cube_block(void *data, const block *rows) {
 /* A point that is missing or outside the cube leaves NaNs for R to look into.
  */
 static SEXP target_from_cube(SEXP dist, SEXP u) {
-  const int columns =
-      tree_of_handle(PROTECT(as_handle(dist)))->root.cube_dimension;
+  const int columns = density_tree(dist)->root.cube_dimension;
+  SEXP cache = cache_of(dist);
   u = PROTECT(as_points(u, columns, "u"));
   const R_xlen_t rows = XLENGTH(u) / columns;
   if (rows > INT_MAX)
     raise_error("limit", "`u` must hold fewer than 2^31 points.");
-  SEXP handle = PROTECT(hold_tree(dist, FOR_CUBE, (double)rows));
-  const node *root = &tree_of_handle(handle)->root;
+  const node *root = root_of(PROTECT(tree_for(cache, FOR_CUBE, (double)rows)));
   SEXP result = PROTECT(new_matrix((int)rows, root->dimension));
   block_job job = job_making(root, result);
   job.run = cube_block;
@@ -179,8 +211,8 @@ static SEXP target_from_cube(SEXP dist, SEXP u) {
   job.in = REAL_RO(u);
   job.in_columns = columns;
   run_blocks(&job);
-  UNPROTECT(4);
-  return result;
+  UNPROTECT(3);
+  return with_names(result, cache);
 }
 
 /* For each uniform, the first of the stream that it seeds. */
@@ -198,7 +230,10 @@ static SEXP rehash_uniforms(SEXP u, SEXP stream) {
   return result;
 }
 
-const R_CallMethodDef sample_routines[] = {
-    ROUTINE(target_random, 2),   ROUTINE(target_sobol, 5),
-    ROUTINE(sobol_points, 5),    ROUTINE(target_from_cube, 2),
-    ROUTINE(rehash_uniforms, 2), END_OF_ROUTINES};
+const R_CallMethodDef sample_routines[] = {ROUTINE(target_random, 2),
+                                           ROUTINE(sobol_draws, 5),
+                                           ROUTINE(target_sobol, 5),
+                                           ROUTINE(sobol_points, 5),
+                                           ROUTINE(target_from_cube, 2),
+                                           ROUTINE(rehash_uniforms, 2),
+                                           END_OF_ROUTINES};

@@ -49,24 +49,6 @@ static SEXP summarise_samples(SEXP values, SEXP lengths) {
   return summaries;
 }
 
-/* The rows of a matrix, as a list of vectors. */
-static SEXP matrix_rows(SEXP x) {
-  const int rows = Rf_nrows(x), columns = Rf_ncols(x);
-  const double *values = REAL_RO(x);
-  SEXP names = Rf_GetColNames(Rf_getAttrib(x, R_DimNamesSymbol));
-  SEXP result = PROTECT(Rf_allocVector(VECSXP, rows));
-  for (R_xlen_t i = 0; i < rows; i++) {
-    SEXP row = SET_VECTOR_ELT(result, i, Rf_allocVector(REALSXP, columns));
-    double *out = REAL(row);
-    for (R_xlen_t j = 0; j < columns; j++)
-      out[j] = values[i + rows * j];
-    if (names != R_NilValue)
-      Rf_setAttrib(row, R_NamesSymbol, names);
-  }
-  UNPROTECT(1);
-  return result;
-}
-
 /* A kernel fed such a state might never return. */
 static bool is_plainly_broken(SEXP state, R_xlen_t size) {
   if (Rf_xlength(state) < size)
@@ -112,4 +94,4 @@ static SEXP advance_chains(SEXP call, SEXP frame, SEXP starts, SEXP data,
 
 const R_CallMethodDef sequential_routines[] = {
     ROUTINE(tally_features, 3), ROUTINE(summarise_samples, 2),
-    ROUTINE(matrix_rows, 1), ROUTINE(advance_chains, 6), END_OF_ROUTINES};
+    ROUTINE(advance_chains, 6), END_OF_ROUTINES};

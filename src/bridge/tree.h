@@ -1,13 +1,15 @@
-/* From a distribution object to the tree of nodes that computes it. */
+/* From R's nodes (R/node-contract.R) to the tree of C's that computes them. */
 #ifndef MCMCLAB_BRIDGE_TREE_H
 #define MCMCLAB_BRIDGE_TREE_H
 
-#include "bridge/bridge.h"
+#include "bridge/cache.h"
 #include "targets/node.h"
 
 typedef struct {
   node root;
   bool calls_r;
+  /* The cache of a distribution whose columns have names, or NULL. */
+  SEXP named;
   /* Evaluations of the density and of the gradient, or NULL if not counted. */
   size_t *counts;
 } tree;
@@ -26,20 +28,20 @@ static inline void count_evaluations(const tree *whole, size_t densities,
   }
 }
 
-/* Raises an error unless `dist` is as a constructor made it. The tree serves
- * densities, points into `dist`, and lasts until the .Call returns. */
-const tree *read_tree(SEXP dist);
+/* The tree for the densities of a distribution or a handle, which keeps it
+ * alive. */
+const tree *density_tree(SEXP dist);
 
-/* A handle owns a tree built for densities, and rebuilds it after being saved
- * and loaded. Takes a distribution or a handle; protect the result. */
-SEXP as_handle(SEXP dist);
-const tree *tree_of_handle(SEXP handle);
+/* An external pointer to a tree that serves `count` points of one use. The last
+ * is kept, since loops ask for it again. Protect the result. */
+SEXP hold_tree(SEXP r_node, int use, double count);
 
-/* A handle, which cannot be saved, for a tree that makes `count` points. The
- * last is kept, since loops ask for it again. Protect the result. */
-SEXP hold_tree(SEXP dist, int use, double count);
+/* A map alone, on a source that is never used. It lasts until the .Call ends.
+ */
+const node *read_map(SEXP map);
 
-/* The node of transform_custom(), whose functions are R's. */
-extern const node_kind node_custom;
+/* The nodes of transform_custom() and target_custom(), whose functions are R's.
+ */
+extern const node_kind node_custom_map, node_custom_target;
 
 #endif

@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #endif
 
+#include <string.h>
+
 #include <R_ext/Random.h>
 
 #include "bridge/bridge.h"
@@ -36,6 +38,14 @@ SEXP new_doubles(R_xlen_t length) {
 
 SEXP new_matrix(int rows, int columns) {
   return with_pages(Rf_allocMatrix(REALSXP, rows, columns));
+}
+
+SEXP list_element(SEXP list, const char *name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t k = 0; k < Rf_xlength(names); k++)
+    if (strcmp(CHAR(STRING_ELT(names, k)), name) == 0)
+      return VECTOR_ELT(list, k);
+  return R_NilValue;
 }
 
 uint64_t seed_from_r(void) {

@@ -7,6 +7,8 @@
 
 #include "numeric/rng.h"
 
+enum { SOBOL_MAX_DIMENSION = 21201 };
+
 enum { SOBOL_BITS = 32, SOBOL_KEYS = 5 };
 
 typedef struct {

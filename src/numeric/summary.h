@@ -2,7 +2,7 @@
 #ifndef MCMCLAB_SUMMARY_H
 #define MCMCLAB_SUMMARY_H
 
-/* In the order of `sample_summaries` in R/data-summaries.R: the count, mean,
+/* In the order of `sample_summaries` in R/stat-data-summaries.R: the count, mean,
  * standard deviation, least and greatest value, mean log size, share of zeros
  * and lag-one autocorrelation. */
 enum { SUMMARY_SIZE = 8 };

@@ -1,9 +1,21 @@
 /* The logarithm of a gamma variable of unit scale. */
 #include "targets/log_gamma.h"
 
+#include <Rmath.h>
+
 #include "numeric/gamma.h"
 
 enum { SHAPE, LOG_FACTORIAL };
+
+/* Below this log x, the CDF is x^shape / shape! to the last bit. */
+static const double POWER_LAW_BELOW = -40;
+
+double log_gamma_cdf(double y, double shape, bool lower) {
+  if (!(y < POWER_LAW_BELOW))
+    return Rf_pgamma(exp(y), shape, 1, lower, 0);
+  const double log_power = shape * y - Rf_lgamma1p(shape);
+  return lower ? exp(log_power) : -expm1(log_power);
+}
 
 void fix_log_gamma(log_gamma_law *fixed, double shape, double log_factorial,
                    node *self, const purpose *goal) {
@@ -17,10 +29,9 @@ SIMD_LOOPS(void, log_gamma_quantiles,
            (fixed, n, u, y)) {
   fixed_quantiles(&fixed->gamma, n, u, y);
   FOR_LANES (i, n) {
-    /* Below e^-40 the CDF is x^shape / shape! to the last bit. */
     const double small = (log(u[i]) + fixed->log_factorial) / fixed->shape;
     const double direct = log(y[i]);
-    y[i] = small < -40 ? small : direct;
+    y[i] = small < POWER_LAW_BELOW ? small : direct;
   }
 }
 

@@ -1,4 +1,4 @@
-/* Quantiles of the logarithm of a gamma variable. With a small shape the
+/* Tails of the logarithm of a gamma variable. With a small shape the
  * variable itself underflows much of the time; its logarithm does not. */
 #ifndef MCMCLAB_TARGETS_LOG_GAMMA_H
 #define MCMCLAB_TARGETS_LOG_GAMMA_H
@@ -15,5 +15,8 @@ void fix_log_gamma(log_gamma_law *fixed, double shape, double log_factorial,
 
 void log_gamma_quantiles(const log_gamma_law *fixed, int n, const double *u,
                          double *y);
+
+/* It calls a part of Rmath that can warn. */
+double log_gamma_cdf(double y, double shape, bool lower);
 
 #endif

@@ -1,6 +1,8 @@
 /* A mixture with constant weights (Papp 2025, section 3.3). */
 #include "targets/mixture.h"
 
+#include <float.h>
+
 #include "numeric/lanes.h"
 
 enum { WEIGHTS, LOG_WEIGHTS, CUMULATIVE_WEIGHTS };
@@ -22,6 +24,15 @@ bool mixture_set_up(node *self) {
 typedef struct {
   double *peak, *total, *gradient;
 } running_sum;
+
+static running_sum empty_sum(int n, double **work, double *gradient) {
+  double *peak = take_rows(work, 1, n), *total = take_rows(work, 1, n);
+  for (int i = 0; i < n; i++) {
+    peak[i] = -INFINITY;
+    total[i] = 0;
+  }
+  return (running_sum){peak, total, gradient};
+}
 
 SIMD_INLINE void accumulate(int n, ptrdiff_t d, running_sum sum,
                             const double *term, const double *term_gradient) {
@@ -79,14 +90,9 @@ void weighted_log_density(weighting *weigh, int n, const node *self,
                           const double *x, double *log_density,
                           double *gradient, double *work) {
   const ptrdiff_t d = self->dimension;
-  double *peak = take_rows(&work, 1, n), *total = take_rows(&work, 1, n);
+  const running_sum sum = empty_sum(n, &work, gradient);
   double *term = take_rows(&work, 1, n);
   double *term_gradient = gradient ? take_rows(&work, d, n) : NULL;
-  const running_sum sum = {peak, total, gradient};
-  for (int i = 0; i < n; i++) {
-    peak[i] = -INFINITY;
-    total[i] = 0;
-  }
   if (gradient)
     memset(gradient, 0, sizeof *gradient * d * n);
 
@@ -159,6 +165,25 @@ static void mixture_log_density(int n, const node *self, const double *x,
                                 double *work) {
   weighted_log_density(constant_weight, n, self, x, log_density, gradient,
                        work);
+}
+
+void mixture_shares(int n, const node *self, const double *x, double *shares,
+                    double *work) {
+  const running_sum sum = empty_sum(n, &work, NULL);
+  memset(shares, 0, sizeof *shares * n * self->part_count);
+  for (ptrdiff_t k = 0; k < self->part_count; k++) {
+    const node *part = self->parts + k;
+    double *term = shares + k * n;
+    part->kind->log_density(n, part, x, term, NULL, work);
+    for (int i = 0; i < n; i++) /* Components that have a pole share it. */
+      term[i] = isnan(term[i]) ? -INFINITY : fmin(term[i], DBL_MAX);
+    constant_weight(n, self, (int)k, x, term, NULL);
+    add_term(n, 0, &sum, term, NULL);
+  }
+  for (ptrdiff_t k = 0; k < self->part_count; k++)
+    FOR_LANES (i, n) {
+      shares[k * n + i] = exp(shares[k * n + i] - sum.peak[i]) / sum.total[i];
+    }
 }
 
 /* The first component whose cumulative weight passes u, by a bisection with no

@@ -20,6 +20,11 @@ void weighted_log_density(weighting *weigh, int n, const node *self,
                           const double *x, double *log_density,
                           double *gradient, double *work);
 
+/* The responsibility of each component of a mixture with constant weights, as
+ * n by part_count values. */
+void mixture_shares(int n, const node *self, const double *x, double *shares,
+                    double *work);
+
 /* One uniform a point: the cube's last coordinate, or fresh ones. */
 void mixture_uniforms(int n, const node *self, noise from, double *u);
 

@@ -37,6 +37,7 @@ good_arguments <- alist(
   fit = function(data) matrix(rnorm(40), 20), draws = matrix(rnorm(200), 100),
   sampler = function(target) sample_random(target, 100),
   check = check_draws(sample_random(std_normal(1), 1e3), std_normal(1)),
+  log_density = function(x) -sum(x^2), like = c(0, 0), step = identity,
   bug = wrong_kernels()$bug[[1]], ... = std_normal(2)
 )
 
@@ -90,6 +91,7 @@ fault_of <- function(code, audit, seconds = 30) {
   on.exit(setTimeLimit(), add = TRUE)
   problem <- tryCatch(
     suppressMessages(suppressWarnings(untrue(audit(eval(code))))),
+    mcmclab_error_internal = conditionMessage,
     mcmclab_error = function(e) NULL,
     expectation_failure = function(e) NULL,
     error = conditionMessage
@@ -105,7 +107,7 @@ untrue <- function(claims) {
 sweep_calls <- function(name, count) {
   good <- good_call(name)
   audit <- function(value) {
-    if (inherits(value, "mcmclab_distribution")) audit_draws(value)
+    if (is_distribution(value) && can(value, "cube")) audit_draws(value)
   }
   unlist(lapply(seq_len(count), function(i) {
     arguments <- good$given

@@ -44,10 +44,14 @@ test_that("the game is at best fair, however skewed the outcomes", {
   }
 })
 
+experiment_on <- function(kernel, target) {
+  kernel_experiment(new_trial(as_kernel(kernel), space_of(target), target))
+}
+
 test_that("every outcome of an experiment lies within its bound", {
   set.seed(3)
   target <- std_normal(3) |> transform_banana(1)
-  experiment <- kernel_experiment(function(x) x * rcauchy(3) * 10, target)
+  experiment <- experiment_on(function(x) x * rcauchy(3) * 10, target)
   ends <- experiment$run(2000, 1)
   reach <- apply(abs(rbind(ends$start, ends$end)), 2, max)
   expect_true(all(reach <= experiment$features$bound * (1 + 1e-12)))
@@ -56,7 +60,7 @@ test_that("every outcome of an experiment lies within its bound", {
 test_that("the means that are taken as exact are so", {
   set.seed(4)
   target <- mix(std_normal(2), transform_funnel(std_normal(2)))
-  experiment <- kernel_experiment(identity, target)
+  experiment <- experiment_on(identity, target)
   values <- experiment$run(2e4, 1)$start
   z <- (colMeans(values) - experiment$features$mean) / apply(values, 2, sd)
   expect_gt(sum(!is.na(z)), 10)

@@ -18,7 +18,7 @@ test_that("C gives R's log densities and gradients, on any number of threads", {
 test_that("C refuses what it cannot evaluate", {
   custom <- transform_cubic(std_normal(1))
   expect_error(
-    client("densities", custom, 0, 1), "custom",
+    client("densities", custom, 0, 1), "calls R",
     class = "mcmclab_error"
   )
   expect_error(client("densities", 1, 0, 1), class = "mcmclab_error_argument")
@@ -28,13 +28,13 @@ test_that("C draws R's values from R's seed", {
   seeded <- function(code) c(withr::with_seed(1, code))
   priors <- one_of_each_prior()
   for (law in seq_along(priors)) {
-    fixed <- priors[[law]]$params
+    fixed <- priors[[law]]$arguments
     varying <- fixed
     varying[[length(fixed)]] <- seq(0.5, 3, length.out = 2000)
     for (params in list(fixed, varying)) {
       expect_identical(
         seeded(client("filled_draws", law, 2000, params)),
-        seeded(do.call(paste0("r", priors[[law]]$kind), c(2000, params)))
+        seeded(do.call(paste0("r", node_of(priors[[law]])$routine), c(2000, params)))
       )
     }
   }
@@ -87,7 +87,7 @@ test_that("single draws and long fills follow their laws", {
   set.seed(2)
   priors <- c(one_of_each_prior(), list(prior_dirichlet(c(0.5, 2, 3))))
   for (law in seq_along(priors)) {
-    theta <- unlist(priors[[law]]$params)
+    theta <- unlist(priors[[law]]$arguments)
     x <- if (law == length(priors)) {
       client("dirichlet_draws", 5000, theta[1:3], FALSE)
     } else {

@@ -122,8 +122,8 @@ test_that("steps are passed to kernels that ask for them, and only those", {
   }
   set.seed(6)
   expect_equal(passed(function(x, steps) note(steps))[1:3], c(1, 4, 16))
-  expect_equal(passed(function(x, n) note(n))[1:2], c(1, 4))
-  expect_equal(passed(function(x, a, steps = 1) note(steps))[1:2], c(1, 4))
+  expect_error(passed(function(x, n) note(n)), "needs `n`")
+  expect_equal(passed(function(x, a = 0, steps = 1) note(steps))[1:2], c(1, 4))
   expect_equal(passed(function(x, scale = 7) note(scale)), 7)
   expect_null(passed(function(x, ...) note(...)))
 })

@@ -32,8 +32,9 @@ test_that("random nestings have the right gradient, inverse and draws", {
       log_density_gradient(target, near), numeric_gradient(target, near),
       tolerance = 1e-6, label = label
     )
-    if (is_transform(target)) {
-      back <- push_points(target, pull_points(target, near))
+    if (!is.null(node_of(target)$maps)) {
+      map <- rev(node_of(target)$maps)[[1]]
+      back <- push_points(map, pull_points(map, near))
       expect_equal(back, near, tolerance = 1e-12, label = label)
     }
     expect_lt(stein_z(target, x), 4.5, label = label)
@@ -57,10 +58,10 @@ test_that("elongate inverts at any radius, for any exponent", {
   for (k in c(-0.499999, -0.45, -1e-9, 0, 0.3, 5, 1e3, 1e6)) {
     target <- std_normal(2) |> transform_elongate(k)
     y <- cbind(0.6 * radii, -0.8 * radii)
-    x <- pull_points(target, y)
+    x <- pull_through(node_of(target)$maps, y)
     held <- is.finite(x[, 1]) & radii > 0
     expect_gt(sum(held), 40)
-    error <- push_points(target, x[held, ]) / y[held, ] - 1
+    error <- push_through(node_of(target)$maps, x[held, ]) / y[held, ] - 1
     expect_lt(max(abs(error)), 1e-12 * max(1, k))
     expect_false(anyNA(log_density(target, y)))
   }

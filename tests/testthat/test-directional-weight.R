@@ -7,7 +7,7 @@ test_that("the density is normalised, and draws follow it", {
   right <- std_normal(1) |> transform_shift(2)
   left <- std_normal(1) |> transform_shift(-2)
   expect_equal(
-    tilted_pair(right, left, 1)$params$normaliser, 1.689,
+    node_of(tilted_pair(right, left, 1))$params$normaliser, 1.689,
     tolerance = 1e-3
   )
   inner <- tilted_pair(prior_half_cauchy(), transform_elongate(left, 0.3), -3)
@@ -54,7 +54,7 @@ test_that("a rare region that every scramble misses is not taken as empty", {
   at <- function(b) std_normal(2) |> transform_shift(c(b, 0))
   target <- tilted_pair(at(-2), transform_banana(at(4.4), 1), c(1e6, 0))
   expect_equal(
-    target$params$normaliser, pnorm(-2) + pnorm(-4.4),
+    node_of(target)$params$normaliser, pnorm(-2) + pnorm(-4.4),
     tolerance = 1e-4
   )
 })

@@ -35,60 +35,6 @@ test_that("constructors name what is wrong", {
   expect_error(std_normal("2"), class = "mcmclab_error_argument")
 })
 
-test_that("objects and closures survive saving", {
-  target <- every_kind()
-  x <- sample_sobol(target, 1)
-  copy <- unserialize(serialize(list(target, log_density_fn(target)), NULL))
-  gc()
-  expect_identical(copy[[1]], target)
-  expect_identical(copy[[2]](x), log_density(target, x))
-})
-
-test_that("an object saved in format 1 opens whole", {
-  saved <- readRDS(test_path("fixtures", "distribution-format-1.rds"))
-  expect_identical(format(saved$dist), saved$text)
-  expect_equal(log_density(saved$dist, saved$x, TRUE), saved$log_density)
-  expect_equal(saved$closure(saved$x[1, ]), saved$log_density[[1]])
-  expect_equal(sample_sobol(saved$dist, 4), saved$x)
-})
-
-test_that("a newer format is refused", {
-  newer <- structure(list(format = 2L), class = class(std_normal(1)))
-  expect_error(dimension(newer), "Upgrade", class = "mcmclab_error_format")
-})
-
-test_that("any field cut, grown, retyped or changed is an error", {
-  target <- mix(
-    std_normal(2) |> transform_linear(rbind(1:2, 3:4)),
-    independent(prior_gig(1, 2, 3), std_normal(1))
-  )
-  paths <- function(x) {
-    below <- function(k) c(list(k), lapply(paths(x[[k]]), function(p) c(k, p)))
-    if (is.list(x)) unlist(lapply(seq_along(x), below), recursive = FALSE)
-  }
-  changes <- list(
-    function(v) NULL, function(v) v[-1], function(v) c(v, v, 1), as.list,
-    function(v) "text", function(v) if (is.numeric(v)) v - 1L else NA
-  )
-  verbs <- list(
-    function(d) log_density(d, c(1, 1)), function(d) sample_random(d, 1),
-    format, mean, function(d) transform_shift(d, 1)
-  )
-  log_density(target, c(1, 1))
-  unnoticed <- 0
-  for (path in paths(target)) {
-    for (change in changes) {
-      altered <- target
-      altered[[path]] <- change(target[[path]])
-      if (identical(altered, target)) next
-      verb <- sample(verbs, 1)[[1]]
-      refusal <- tryCatch(verb(altered), mcmclab_error = function(e) NULL)
-      unnoticed <- unnoticed + !is.null(refusal)
-    }
-  }
-  expect_identical(unnoticed, 0)
-})
-
 test_that("limits are refused at once, and all below them works", {
   expect_error(std_normal(1e6 + 1), class = "mcmclab_error")
   wide <- std_normal(1e6)
@@ -108,7 +54,8 @@ test_that("limits are refused at once, and all below them works", {
   expect_error(transform_shift(deep, 1), class = "mcmclab_error_limit")
   expect_equal(log_density(deep, 499), dnorm(0, log = TRUE))
   expect_equal(c(mean(deep), quantile(deep, 0.5)), c(499, 499))
-  expect_identical(transform_unconstrain(deep)$parts, deep$parts)
+  expect_identical(node_of(deep), node_of(transform_unconstrain(deep)))
+  expect_equal(mean(unserialize(serialize(deep, NULL))), 499)
   expect_output(print(deep), "more lines")
 
   nested <- prior_half_normal()
@@ -117,9 +64,10 @@ test_that("limits are refused at once, and all below them works", {
     for (step in 1:8) nested <- transform_linear(nested, 1)
   }
   expect_error(mix(nested), class = "mcmclab_error_limit")
+  nested <- unserialize(serialize(nested, NULL))
   expect_equal(marginal_cdf(nested, 1), phnorm(1))
   expect_equal(mean(nested), sqrt(2 / pi))
-  expect_equal(pull_back(nested, matrix(qhnorm(0.5)))$normal, matrix(0))
+  expect_equal(source_of(nested, matrix(qhnorm(0.5)))$normal, matrix(0))
   expect_equal(total_mass(transform_unconstrain(nested)), 1)
   expect_output(print(nested), "more lines")
 })

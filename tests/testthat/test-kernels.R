@@ -50,7 +50,7 @@ test_that("run_chain() takes the named list that a Gibbs sampler keeps", {
   )
   expect_error(
     run_chain(function(theta) theta["a"], list(a = 0, b = 0), 1),
-    "returns a list of a (1), b (1)",
+    "a list without `b` in place of a list of a (1), b (1)",
     fixed = TRUE
   )
 })

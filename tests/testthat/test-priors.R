@@ -3,7 +3,8 @@ test_that("a prior is its law, through every verb", {
   p <- c(0.001, 0.3, 0.9)
   for (prior in one_of_each_prior()) {
     law <- function(prefix, x, ...) {
-      do.call(paste0(prefix, prior$kind), c(list(x, ...), prior$params))
+      name <- paste0(prefix, node_of(prior)$routine)
+      do.call(name, c(list(x, ...), prior$arguments))
     }
     x <- law("q", p)
     expect_equal(c(from_hypercube(prior, p)), x)

@@ -3,15 +3,19 @@ chains <- lapply(1:3, function(i) cbind(a = rnorm(40), b = rnorm(40)))
 joined <- do.call(rbind, chains)
 cube <- aperm(simplify2array(chains), c(1, 3, 2))
 
+read_as <- function(draws, dimension, variables = NULL) {
+  read_draws(draws, space_like(stats::setNames(numeric(dimension), variables)))
+}
+
 expect_read <- function(draws, x = joined, lengths = rep(40, 3), ...) {
-  run <- read_draws(draws, ncol(x), ...)
+  run <- read_as(draws, ncol(x), ...)
   testthat::expect_equal(unname(run$x), unname(x))
   testthat::expect_equal(run$lengths, lengths)
 }
 
 expect_refused <- function(draws, pattern, dimension = 2, ...) {
   testthat::expect_error(
-    read_draws(draws, dimension, ...), pattern,
+    read_as(draws, dimension, ...), pattern,
     class = "mcmclab_error_argument"
   )
 }
@@ -23,7 +27,7 @@ test_that("every container gives the same draws and chains", {
   expect_read(simplify2array(chains))
   expect_read(list(chains[[1]], chains[[2]][, 2:1], chains[[3]]))
   expect_read(list(a = joined[, 1], b = joined[, 2]), lengths = 120)
-  expect_read(matrix_rows(joined), lengths = 120)
+  expect_read(lapply(1:120, \(i) joined[i, ]), lengths = 120)
   expect_read(data.frame(x = I(joined)), lengths = 120)
   expect_read(list(1:5, 6:8), cbind(as.double(1:8)), c(5, 3))
   converters <- list(
@@ -55,13 +59,13 @@ test_that("a CSV read back loses its row numbers and empty rows", {
   write.csv(rbind(joined[1:9, ], NA, joined[-(1:9), ], NA), path)
   expect_read(read.csv(path), lengths = 120)
   expect_read(read.csv(path, colClasses = "character"), lengths = 120)
-  expect_match(read_draws(read.csv(path), 2)$notes, "2 empty rows")
+  expect_match(read_as(read.csv(path), 2)$notes, "2 empty rows")
   expect_refused(read.csv(path), "not 2 columns", dimension = 3)
 })
 
 test_that("a value that the sampler lost is kept", {
-  expect_equal(nrow(read_draws(c(1, NA, 2, NA), 1)$x), 3)
-  expect_equal(nrow(read_draws(data.frame(a = c(1, NaN, NaN)), 1)$x), 3)
+  expect_equal(nrow(read_as(c(1, NA, 2, NA), 1)$x), 3)
+  expect_equal(nrow(read_as(data.frame(a = c(1, NaN, NaN)), 1)$x), 3)
 })
 
 test_that("variables are found by name", {
@@ -80,7 +84,7 @@ test_that("weighted draws are resampled in order", {
 })
 
 test_that("what is ambiguous or unreadable is named", {
-  expect_match(read_draws(cbind(x10 = 1, x2 = 2), 2)$notes, "order given")
+  expect_match(read_as(cbind(x10 = 1, x2 = 2), 2)$notes, "order given")
   expect_refused(t(joined), "transposed")
   expect_refused(aperm(cube, c(2, 1, 3)), "transposed")
   expect_refused(cbind(joined, `{c}` = rnorm(120)), "`a`, `b`, `\\{c\\}`")

@@ -138,8 +138,8 @@ test_that("a kept tree serves only its own distribution and count", {
   many <- seeded(gig, 5000) # This many are drawn from a table.
   expect_identical(seeded(gig, 5), few)
   expect_identical(seeded(gig, 5000), many)
-  gig$params[[1]] <- 2
-  expect_error(sample_random(gig, 5000), class = "mcmclab_error_corrupt")
+  gig$arguments$lambda <- 2
+  expect_identical(seeded(gig, 5000), seeded(prior_gig(2, 2, 1.5), 5000))
 
   # A custom transform may sample while its own tree is in use.
   busy <- function(x) {

@@ -1,4 +1,4 @@
-test_that("draws pull back to independent standard normals", {
+test_that("draws map back to independent standard normals", {
   set.seed(1)
   near <- mix(std_normal(2), std_normal(2) |> transform_shift(1), weights = 1:2)
   target <- independent(
@@ -6,7 +6,7 @@ test_that("draws pull back to independent standard normals", {
     mix(prior_dirichlet(1:3), prior_dirichlet(3:1)), prior_polya_gamma(),
     prior_dirichlet(c(1e-3, 1e-3)) |> transform_unconstrain()
   )
-  back <- pull_back(target, sample_random(target, 2e4))
+  back <- source_of(target, sample_random(target, 2e4))
   z <- back$normal
   expect_identical(ncol(z), 8L)
   expect_gt(min(apply(z, 2, function(v) ks.test(v, "pnorm")$p.value)), 1e-4)

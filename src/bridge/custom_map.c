@@ -55,5 +55,5 @@ static void pullback(int n, const node *self, const passage *p, const double *v,
 
 static const bijection custom_map = {forward, inverse, pullback};
 
-const node_kind node_custom = {"custom", set_up, transform_log_density,
-                               transform_generate, &custom_map};
+const node_kind node_custom_map = {"custom_map", set_up, transform_log_density,
+                                   transform_generate, &custom_map};

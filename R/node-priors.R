@@ -1,0 +1,140 @@
+#' Priors and augmentation laws as distributions
+#'
+#' The laws as full members of the target family: every verb works on
+#' them, and they can be mixed, joined and transformed. Their parameters are
+#' those of the d/p/q/r functions, but single numbers, and must leave the law a
+#' density. A Dirichlet has a density only on its simplex, so apply
+#' [transform_unconstrain()] before any other transform.
+#'
+#' @param a,b The bounds of the truncated normal, with `a < b`.
+#' @param mean,sd The mean and standard deviation before truncation. For the
+#'   inverse Gaussian, its mean, which may be `Inf`.
+#' @param sigma The scale.
+#' @param nu The degrees of freedom.
+#' @param shape The shape of the inverse Gaussian.
+#' @param lambda,chi,psi The density is proportional to
+#'   \eqn{x^{\lambda - 1} \exp(-(\chi / x + \psi x) / 2)}. `chi` may be 0 if
+#'   `lambda > 0`, and `psi` if `lambda < 0`.
+#' @param h,z The shape and tilt of the Polya-Gamma.
+#' @param alpha Two or more positive concentrations.
+#' @return A [distribution].
+#' @seealso [dtruncnorm()], [dhnorm()], [dhcauchy()], [dht()], [dinvgauss()],
+#'   [dgig()], [dpg()] and [ddirichlet()] for the definitions and methods.
+#' @references Gelman, A. (2006). Prior distributions for variance parameters in
+#'   hierarchical models. *Bayesian Analysis*, 1, 515-534.
+#'
+#'   Polson, N. G., Scott, J. G. and Windle, J. (2013). Bayesian inference for
+#'   logistic models using Polya-Gamma latent variables. *Journal of the
+#'   American Statistical Association*, 108, 1339-1349.
+#' @examples
+#' exact_moments(prior_gig(lambda = 0.5, chi = 2, psi = 1.5))
+#' quantile(prior_half_t(nu = 3, sigma = 1), c(0.5, 0.99))
+#' sample_sobol(prior_dirichlet(c(2, 3, 5)), 4)
+#' prior_half_cauchy(1) |> transform_unconstrain()
+#' @name priors
+NULL
+
+#' @rdname priors
+#' @export
+prior_truncated_normal <- function(a = -Inf, b = Inf, mean = 0, sd = 1) {
+  law_prior(
+    "prior_truncated_normal", "truncnorm",
+    list(a = a, b = b, mean = mean, sd = sd),
+    rules = c("below Inf", "above `a`", "finite", "positive and finite"),
+    valid = c(-Inf, Inf, 0, 1)
+  )
+}
+
+#' @rdname priors
+#' @export
+prior_half_normal <- function(sigma = 1) {
+  law_prior("prior_half_normal", "hnorm", list(sigma = sigma))
+}
+
+#' @rdname priors
+#' @export
+prior_half_cauchy <- function(sigma = 1) {
+  law_prior("prior_half_cauchy", "hcauchy", list(sigma = sigma))
+}
+
+#' @rdname priors
+#' @export
+prior_half_t <- function(nu, sigma = 1) {
+  law_prior(
+    "prior_half_t", "ht", list(nu = nu, sigma = sigma),
+    rules = c("positive", "positive and finite")
+  )
+}
+
+#' @rdname priors
+#' @export
+prior_inverse_gaussian <- function(mean = 1, shape = 1) {
+  law_prior(
+    "prior_inverse_gaussian", "invgauss", list(mean = mean, shape = shape),
+    rules = c("positive", "positive and finite")
+  )
+}
+
+#' @rdname priors
+#' @export
+prior_gig <- function(lambda, chi, psi) {
+  law_prior(
+    "prior_gig", "gig", list(lambda = lambda, chi = chi, psi = psi),
+    rules = c(
+      "finite", "positive and finite (or 0 if `lambda` is positive)",
+      "positive and finite (or 0 if `lambda` is negative)"
+    )
+  )
+}
+
+#' @rdname priors
+#' @export
+prior_polya_gamma <- function(h = 1, z = 0) {
+  law_prior(
+    "prior_polya_gamma", "pg", list(h = h, z = z),
+    rules = c("positive and finite", "finite")
+  )
+}
+
+# Laws that need more care than others when they are unconstrained.
+
+# Distances to a bound are exact only if it is zero. Shifts change none of them.
+#' @export
+unconstrained.truncnorm_node <- function(node) {
+  params <- node$params
+  ends <- c(params$a, params$b)
+  if (all(is.infinite(ends))) {
+    return(node)
+  }
+  origin <- ends[[which.min(abs(ends - params$mean))]]
+  if (!all(is.finite(c(ends[is.finite(ends)], params$mean) - origin))) {
+    abort_unresolved()
+  }
+  params[1:3] <- lapply(params[1:3], `-`, origin)
+  unconstrained.default(node_of(do.call(prior_truncated_normal, params)))
+}
+
+# A diffuse gamma or inverse gamma is 2 g / psi, or chi / (2 g), for a gamma
+# variable g.
+#' @export
+unconstrained.gig_node <- function(node) {
+  params <- node$params
+  if (min(params$chi, params$psi) > 0 || abs(params$lambda) >= 100) {
+    return(NextMethod())
+  }
+  direction <- sign(params$lambda)
+  log_gamma_node(abs(params$lambda)) |>
+    rescaled(direction, direction * (log(2) - log(params$chi + params$psi)))
+}
+
+# x^2 is sigma^2 nu times the ratio of gammas with shapes 1/2 and nu / 2.
+#' @export
+unconstrained.ht_node <- function(node) {
+  params <- node$params
+  if (params$nu >= 1) {
+    return(NextMethod())
+  }
+  if (params$nu < 2e-300) abort_unresolved()
+  log_ratio_node(c(1, params$nu) / 2) |>
+    rescaled(0.5, log(params$sigma) + log(params$nu) / 2)
+}

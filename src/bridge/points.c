@@ -1,0 +1,240 @@
+#include "bridge/points.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include <R_ext/Utils.h>
+
+#include "numeric/summary.h"
+
+typedef struct {
+  double *out;
+  R_xlen_t stride;
+  /* Where packing stopped: the number of leaves before it, and what was there.
+   */
+  int leaves;
+  SEXP found;
+} packing;
+
+static void put(packing *to, double value) {
+  *to->out = value;
+  to->out += to->stride;
+}
+
+static SEXP names_of(SEXP x) {
+  return Rf_getAttrib(x, R_NamesSymbol);
+}
+
+bool same_names(SEXP a, SEXP b) {
+  if (a == b)
+    return true;
+  if (TYPEOF(a) != STRSXP || TYPEOF(b) != STRSXP || XLENGTH(a) != XLENGTH(b))
+    return false;
+  return memcmp(STRING_PTR_RO(a), STRING_PTR_RO(b),
+                sizeof(SEXP) * XLENGTH(a)) == 0;
+}
+
+/* For each name of `like`, its place in `x` from 1, or 0. NULL if `x` is to be
+ * taken in order. */
+static SEXP places_in(SEXP x, SEXP like) {
+  SEXP wanted = names_of(like), given = names_of(x);
+  return wanted == R_NilValue || same_names(wanted, given)
+             ? R_NilValue
+             : Rf_match(given, wanted, 0);
+}
+
+static bool holds_numbers(SEXP x) {
+  return TYPEOF(x) == REALSXP || TYPEOF(x) == LGLSXP ||
+         (TYPEOF(x) == INTSXP && !Rf_isFactor(x));
+}
+
+/* A variable whose length varies is followed by summaries of its values. */
+static bool pack_summaries(SEXP like, SEXP value, packing *to) {
+  SEXP flat = PROTECT(call_package_function("flat_values", value));
+  const bool fits = flat == R_NilValue || Rf_isFactor(flat) ||
+                    (holds_numbers(flat) && XLENGTH(flat) <= INT_MAX);
+  if (fits) {
+    SEXP x = PROTECT(flat == R_NilValue ? new_doubles(0)
+                                        : Rf_coerceVector(flat, REALSXP));
+    double summary[SUMMARY_SIZE];
+    summarise_sample(LENGTH(x), REAL_RO(x), summary);
+    /* The count is of finite values, and any other must show. */
+    summary[0] = summary[0] == LENGTH(x) ? Rf_length(value) : NAN;
+    for (int k = 0; k < LENGTH(like) && k < SUMMARY_SIZE; k++)
+      put(to, summary[k]);
+    UNPROTECT(1);
+  }
+  UNPROTECT(1);
+  return fits;
+}
+
+/* Levels are matched by their labels. */
+static SEXP level_codes(SEXP like, SEXP value) {
+  SEXP labels =
+      PROTECT(Rf_isFactor(value) ? Rf_asCharacterFactor(value) : value);
+  SEXP codes = Rf_match(Rf_getAttrib(like, R_LevelsSymbol), labels, NA_INTEGER);
+  UNPROTECT(1);
+  return codes;
+}
+
+static void put_numbers(SEXP value, const int *places, packing *to) {
+  const R_xlen_t length = XLENGTH(value);
+  const double *reals = TYPEOF(value) == REALSXP ? REAL_RO(value) : NULL;
+  const int *integers = reals ? NULL : INTEGER_RO(value);
+  for (R_xlen_t i = 0; i < length; i++) {
+    const R_xlen_t at = places ? places[i] - 1 : i;
+    put(to, reals                        ? reals[at]
+            : integers[at] == NA_INTEGER ? NA_REAL
+                                         : integers[at]);
+  }
+}
+
+/* Only at the top do the names of a vector name variables, and they reorder it
+ * only if all are there. */
+static bool pack_leaf(SEXP like, SEXP value, bool top, packing *to) {
+  if (Rf_inherits(like, "mcmclab_varying"))
+    return pack_summaries(like, value, to);
+  if (Rf_xlength(value) != Rf_xlength(like))
+    return false;
+  if (Rf_isFactor(like) && (Rf_isFactor(value) || Rf_isString(value))) {
+    put_numbers(PROTECT(level_codes(like, value)), NULL, to);
+    UNPROTECT(1);
+    return true;
+  }
+  if (!holds_numbers(value))
+    return Rf_xlength(value) == 0;
+  const bool named = top && names_of(value) != R_NilValue;
+  SEXP places = PROTECT(named ? places_in(value, like) : R_NilValue);
+  bool reorders = places != R_NilValue;
+  for (R_xlen_t i = 0; reorders && i < XLENGTH(places); i++)
+    reorders = INTEGER_ELT(places, i) > 0;
+  put_numbers(value, reorders ? INTEGER_RO(places) : NULL, to);
+  UNPROTECT(1);
+  return true;
+}
+
+/* The parts of a list are found by name, and further ones are ignored. */
+static bool pack(SEXP like, SEXP value, bool top, packing *to) {
+  to->found = value;
+  if (TYPEOF(like) != VECSXP) {
+    const bool fits = pack_leaf(like, value, top, to);
+    to->leaves += fits;
+    return fits;
+  }
+  R_CheckStack();
+  if (TYPEOF(value) != VECSXP) {
+    to->found = R_NilValue;
+    return false;
+  }
+  SEXP places = PROTECT(places_in(value, like));
+  bool fits = true;
+  for (R_xlen_t k = 0; fits && k < XLENGTH(like); k++) {
+    const R_xlen_t at = places == R_NilValue ? k : INTEGER_ELT(places, k) - 1;
+    const bool there = at >= 0 && at < XLENGTH(value);
+    fits = pack(VECTOR_ELT(like, k), there ? VECTOR_ELT(value, at) : R_NilValue,
+                false, to);
+  }
+  UNPROTECT(1);
+  return fits;
+}
+
+bool pack_point(SEXP like, SEXP point, double *out, R_xlen_t stride) {
+  return pack(like, point, true, &(packing){.out = out, .stride = stride});
+}
+
+/* Whether integers or logicals of this type can hold the values exactly. */
+static bool can_store(int type, R_xlen_t length, const double *x,
+                      R_xlen_t stride) {
+  const double low = type == LGLSXP ? 0 : -INT_MAX,
+               high = type == LGLSXP ? 1 : INT_MAX;
+  bool exact = type != REALSXP;
+  for (R_xlen_t i = 0; exact && i < length; i++) {
+    const double value = x[i * stride];
+    exact = value >= low && value <= high && value == floor(value);
+  }
+  return exact;
+}
+
+static SEXP unpack(SEXP like, const double **x, R_xlen_t stride) {
+  if (like == R_NilValue)
+    return like;
+  const R_xlen_t length = XLENGTH(like);
+  const bool list = TYPEOF(like) == VECSXP;
+  const bool same = list || can_store(TYPEOF(like), length, *x, stride);
+  SEXP point = PROTECT(Rf_allocVector(same ? TYPEOF(like) : REALSXP, length));
+  if (list) {
+    R_CheckStack();
+    for (R_xlen_t k = 0; k < length; k++)
+      SET_VECTOR_ELT(point, k, unpack(VECTOR_ELT(like, k), x, stride));
+  } else if (same) {
+    int *out = INTEGER(point);
+    for (R_xlen_t i = 0; i < length; i++, *x += stride)
+      out[i] = (int)**x;
+  } else {
+    double *out = REAL(point);
+    for (R_xlen_t i = 0; i < length; i++, *x += stride)
+      out[i] = **x;
+  }
+  if (same || !Rf_isFactor(like))
+    SHALLOW_DUPLICATE_ATTRIB(point, like);
+  UNPROTECT(1);
+  return point;
+}
+
+SEXP unpack_point(SEXP like, const double *x, R_xlen_t stride) {
+  return unpack(like, &x, stride);
+}
+
+/* A list is read as `variables`, and anything else as `like`. */
+static SEXP template_for(SEXP point, SEXP like, SEXP variables) {
+  const bool list =
+      TYPEOF(point) == VECSXP && !Rf_inherits(like, "mcmclab_varying");
+  return list ? variables : like;
+}
+
+/* A row for each of `points`, all NA for one that does not fit. */
+static SEXP pack_points(SEXP like, SEXP variables, SEXP size, SEXP points) {
+  const int rows = LENGTH(points), columns = Rf_asInteger(size);
+  SEXP result = PROTECT(new_matrix(rows, columns));
+  double *out = REAL(result);
+  for (R_xlen_t i = 0; i < rows; i++) {
+    SEXP point = VECTOR_ELT(points, i);
+    if (!pack_point(template_for(point, like, variables), point, out + i, rows))
+      for (R_xlen_t j = 0; j < columns; j++)
+        out[j * rows + i] = NA_REAL;
+  }
+  UNPROTECT(1);
+  return result;
+}
+
+/* NULL if `point` fits; else the number of the first leaf that does not, and
+ * what stands in its place. */
+static SEXP find_misfit(SEXP like, SEXP variables, SEXP point) {
+  double ignored;
+  packing to = {.out = &ignored, .stride = 0};
+  if (pack(template_for(point, like, variables), point, true, &to))
+    return R_NilValue;
+  SEXP result = PROTECT(Rf_allocVector(VECSXP, 2));
+  SET_VECTOR_ELT(result, 0, Rf_ScalarInteger(to.leaves + 1));
+  SET_VECTOR_ELT(result, 1, to.found);
+  UNPROTECT(1);
+  return result;
+}
+
+/* `x` has `size` columns, or is one point. */
+static SEXP unpack_points(SEXP like, SEXP size, SEXP x) {
+  const R_xlen_t columns = Rf_asInteger(size), rows = XLENGTH(x) / columns;
+  if (rows * columns != XLENGTH(x))
+    raise_error("internal", "The points do not fit their space.");
+  const double *values = REAL_RO(PROTECT(Rf_coerceVector(x, REALSXP)));
+  SEXP points = PROTECT(Rf_allocVector(VECSXP, rows));
+  for (R_xlen_t i = 0; i < rows; i++)
+    SET_VECTOR_ELT(points, i, unpack_point(like, values + i, rows));
+  UNPROTECT(2);
+  return points;
+}
+
+const R_CallMethodDef point_routines[] = {
+    ROUTINE(pack_points, 4), ROUTINE(find_misfit, 3), ROUTINE(unpack_points, 3),
+    END_OF_ROUTINES};
