@@ -23,8 +23,8 @@
 #' Simulations run on the current [future::plan()], with the same result on any.
 #'
 #' @param prior A distribution, or a `function()` that returns `theta`: a
-#'   numeric vector or a named list, as in [check_joint()]. If a variable's length
-#'   varies, `fit` returns a list of thetas.
+#'   numeric vector or a named list, as in [check_joint()]. If a variable's
+#'   length varies, `fit` returns a list of thetas.
 #' @param simulate A `function(theta)` that returns data.
 #' @param fit A `function(data)` that returns posterior draws, without warm-up,
 #'   in any form that [check_draws()] reads, or as a named list of arrays whose

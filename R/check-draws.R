@@ -287,7 +287,7 @@ with_suspect_pairs <- function(map, scores) {
 # it reaches typical values of the quantities that began so far out.
 warm_up_rows <- function(scores, lengths, map) {
   continuous <- !map$quantities$kind %in% c("discrete", share_kinds)
-  far <- stats::qnorm(1e-3 / sum(continuous), lower.tail = FALSE)
+  far <- stats::qnorm(1e-3 / max(sum(continuous), 1), lower.tail = FALSE)
   rows <- Map(function(before, length) {
     start <- scores[before + 1, ]
     half <- before + seq_len(length %/% 2)

@@ -1,7 +1,7 @@
 #' Kernels
 #'
-#' A kernel makes transitions of a Markov chain. Wherever one is taken, it may be
-#' any of these:
+#' A kernel makes transitions of a Markov chain. Wherever one is taken, it may
+#' be any of these:
 #'
 #' * A `function(x)` that returns the next point. In [check_joint()] it is a
 #'   `function(theta, data)`.
@@ -23,9 +23,9 @@
 #' started afresh at its turn.
 #'
 #' @section Ensembles:
-#' With `points = k`, the point that `start` gets and `point` returns is a matrix
-#' of `k` rows, which are independent exact draws. [check_joint()] has only one
-#' exact draw for each data set, and so takes no ensemble.
+#' With `points = k`, the point that `start` gets and `point` returns is a
+#' matrix of `k` rows, which are independent exact draws. [check_joint()] has
+#' only one exact draw for each data set, and so takes no ensemble.
 #'
 #' @param step A `function(state)` that returns the next state, or a
 #'   `function(state, steps)`. In [check_joint()] it gets the data second.

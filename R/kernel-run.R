@@ -8,8 +8,8 @@
 #'   For an ensemble, a matrix with a point in each row.
 #' @param n Number of transitions.
 #' @param ... Further arguments to `kernel`, such as data.
-#' @return A matrix with a row for each of the `n` points that follow `init`. For
-#'   an ensemble, an array of iterations by walkers by variables.
+#' @return A matrix with a row for each of the `n` points that follow `init`.
+#'   For an ensemble, an array of iterations by walkers by variables.
 #' @examples
 #' # A Gibbs sampler for a normal pair with correlation `rho`.
 #' gibbs <- list(

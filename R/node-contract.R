@@ -137,7 +137,8 @@ is_gaussian <- function(node) {
   length(projection_of(node, numeric(node$dimension))$mean) == 1
 }
 
-# The number of independent standard normals, the source, that to_source() gives.
+# The number of independent standard normals, the source, that to_source()
+# gives.
 source_size <- function(node) UseMethod("source_size")
 
 #' @export

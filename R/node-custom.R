@@ -2,14 +2,14 @@
 #'
 #' Makes a [distribution] from R functions of one point. It works with every
 #' verb, check and reference sampler that its functions allow; the others say
-#' what it lacks. It has no Sobol draws or closed forms, and since its density is
-#' known only up to a constant, it cannot be part of a [mix()].
+#' what it lacks. It has no Sobol draws or closed forms, and since its density
+#' is known only up to a constant, it cannot be part of a [mix()].
 #'
 #' Your functions, and the kernels that are checked against the target, get and
 #' return points shaped as `like`. Yours are called only at finite points within
 #' the bounds, whose discrete variables are whole: elsewhere the log density is
-#' `-Inf`, as it is where yours gives `NaN` or `NA`. To save the target or send it
-#' to workers, let them use no global variables.
+#' `-Inf`, as it is where yours gives `NaN` or `NA`. To save the target or send
+#' it to workers, let them use no global variables.
 #'
 #' @param log_density A `function(x)` that gives the log density, up to a
 #'   constant. It may be `NULL` if `sample` is given.

@@ -47,7 +47,7 @@ as_coordinates <- function(coordinates, space) {
   if (is.null(coordinates)) {
     return(utils::head(informative_columns(space), 5))
   }
-  coordinates <- as_columns(coordinates, space)
+  coordinates <- find_columns(coordinates, space)
   if (anyDuplicated(coordinates) || !length(coordinates) %in% 1:12) {
     abort_argument(
       "coordinates", "from 1 to 12 different ones",

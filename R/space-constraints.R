@@ -28,7 +28,7 @@ bound_by_column <- function(bound, space, default, arg) {
   values <- rep(default, space$size)
   bound <- leaves_of(as.list(bound))
   for (k in seq_along(bound)) {
-    own <- as_columns(names(bound)[k], space, sprintf("names(%s)", arg))
+    own <- find_columns(names(bound)[k], space, sprintf("names(%s)", arg))
     given <- c(bound[[k]])
     values[own] <- as_numbers(given, c(1, length(own)), finite = FALSE, arg = arg)
   }
@@ -41,7 +41,7 @@ with_ties <- function(space, domains) {
   for (k in seq_along(domains)) {
     type <- as_choice(domains[[k]], tied_domains, "domains")
     name <- names(domains)[k] %||% column_variables(space)[1]
-    own <- as_columns(name, space, "names(domains)")
+    own <- find_columns(name, space, "names(domains)")
     at <- match(list(own), columns)
     square <- type == "simplex" || sqrt(length(own)) %% 1 == 0
     if (is.na(at) || !square || any(is_discrete(space)[own])) {

@@ -116,7 +116,7 @@ column_levels <- function(space) {
 
 # The numbers of the columns that `which` gives by number, by name or by their
 # variable's name.
-as_columns <- function(which, space, arg = deparse(substitute(which))) {
+find_columns <- function(which, space, arg = deparse(substitute(which))) {
   force(arg)
   if (!is.character(which)) {
     which <- as_numbers(which, min = 1, max = space$size, arg = arg)

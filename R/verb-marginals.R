@@ -29,7 +29,7 @@ marginal_cdf <- function(dist, q, coordinates = seq_len(dimension(dist))) {
   count <- length(marginals)
   if (is.vector(q, "list")) {
     space <- space_of(dist)
-    q <- points_of(q, space)[, as_columns(coordinates, space)]
+    q <- points_of(q, space)[, find_columns(coordinates, space)]
   }
   is_vector <- length(dim(q)) < 2
   shared <- is_vector && length(q) != count
@@ -76,7 +76,7 @@ marginal_laws <- function(dist, coordinates) {
   node <- node_of(dist)
   space <- space_of(dist)
   if (length(coordinates) == 0) as_numbers(coordinates)
-  coordinates <- as_columns(coordinates, space)
+  coordinates <- find_columns(coordinates, space)
   laws <- marginals_of(node, coordinates) %||% abort_no_closed_form("marginals")
   stats::setNames(laws, space$names[coordinates])
 }

@@ -2,19 +2,19 @@
 #'
 #' The names of the arguments of [independent()], and those in the `like` of
 #' [target_custom()], name a distribution's variables. Its draws then have
-#' columns such as `mu`, `beta[1]` and `Sigma[1,2]`, as Stan and JAGS write them.
-#' The names pass through transforms and mixtures, and appear in moments,
+#' columns such as `mu`, `beta[1]` and `Sigma[1,2]`, as Stan and JAGS write
+#' them. The names pass through transforms and mixtures, and appear in moments,
 #' quantiles, plots and diagnoses.
 #'
 #' Points and draws that carry those names are matched by name, in any order.
 #' Other columns are ignored, and a missing variable is an error. The spellings
-#' `beta.1` of Stan's CSV files and `beta.1.` of [read.csv()] count as `beta[1]`.
-#' With none of the names, columns are matched by position. One point may also
-#' be a named list of arrays.
+#' `beta.1` of Stan's CSV files and `beta.1.` of [read.csv()] count as
+#' `beta[1]`. With none of the names, columns are matched by position. One point
+#' may also be a named list of arrays.
 #'
 #' Variables within a named part are joined to its name by a dot. Beside named
-#' parts, the `k`th is called `xk` if it has no name, and a repeated name gains a
-#' suffix such as `_1`.
+#' parts, the `k`th is called `xk` if it has no name, and a repeated name gains
+#' a suffix such as `_1`.
 #'
 #' @param dist A [distribution].
 #' @param x One point.

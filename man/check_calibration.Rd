@@ -15,8 +15,8 @@ check_calibration(
 }
 \arguments{
 \item{prior}{A distribution, or a \verb{function()} that returns \code{theta}: a
-numeric vector or a named list, as in \code{\link[=check_joint]{check_joint()}}. If a variable's length
-varies, \code{fit} returns a list of thetas.}
+numeric vector or a named list, as in \code{\link[=check_joint]{check_joint()}}. If a variable's
+length varies, \code{fit} returns a list of thetas.}
 
 \item{simulate}{A \verb{function(theta)} that returns data.}
 

@@ -34,9 +34,10 @@ one.
 
 The check follows bounded features of the log density, of each coordinate and
 of pairs, both as they are and mapped back to the normals from which the
-target was built, and the shares of discrete values. It also follows a sum of features that it learns as it
-goes. Chains have 1, 4, 16 or 64 steps, since a bug in cached state needs
-several. Lengths that have been more telling get more of the budget.
+target was built, and the shares of discrete values. It also follows a sum of
+features that it learns as it goes. Chains have 1, 4, 16 or 64 steps, since a
+bug in cached state needs several. Lengths that have been more telling get
+more of the budget.
 }
 
 \section{Why the level holds}{

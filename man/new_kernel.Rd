@@ -23,8 +23,8 @@ An object of class \code{mcmclab_kernel}, for \code{\link[=check_kernel]{check_k
 \code{\link[=check_joint]{check_joint()}} and \code{\link[=run_chain]{run_chain()}}.
 }
 \description{
-A kernel makes transitions of a Markov chain. Wherever one is taken, it may be
-any of these:
+A kernel makes transitions of a Markov chain. Wherever one is taken, it may
+be any of these:
 }
 \details{
 \itemize{
@@ -52,9 +52,9 @@ started afresh at its turn.
 
 \section{Ensembles}{
 
-With \code{points = k}, the point that \code{start} gets and \code{point} returns is a matrix
-of \code{k} rows, which are independent exact draws. \code{\link[=check_joint]{check_joint()}} has only one
-exact draw for each data set, and so takes no ensemble.
+With \code{points = k}, the point that \code{start} gets and \code{point} returns is a
+matrix of \code{k} rows, which are independent exact draws. \code{\link[=check_joint]{check_joint()}} has
+only one exact draw for each data set, and so takes no ensemble.
 }
 
 \examples{

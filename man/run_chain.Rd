@@ -18,8 +18,8 @@ For an ensemble, a matrix with a point in each row.}
 \item{...}{Further arguments to \code{kernel}, such as data.}
 }
 \value{
-A matrix with a row for each of the \code{n} points that follow \code{init}. For
-an ensemble, an array of iterations by walkers by variables.
+A matrix with a row for each of the \code{n} points that follow \code{init}.
+For an ensemble, an array of iterations by walkers by variables.
 }
 \description{
 Iterates a kernel, and keeps every point.

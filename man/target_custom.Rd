@@ -42,15 +42,15 @@ A \link{distribution}.
 \description{
 Makes a \link{distribution} from R functions of one point. It works with every
 verb, check and reference sampler that its functions allow; the others say
-what it lacks. It has no Sobol draws or closed forms, and since its density is
-known only up to a constant, it cannot be part of a \code{\link[=mix]{mix()}}.
+what it lacks. It has no Sobol draws or closed forms, and since its density
+is known only up to a constant, it cannot be part of a \code{\link[=mix]{mix()}}.
 }
 \details{
 Your functions, and the kernels that are checked against the target, get and
 return points shaped as \code{like}. Yours are called only at finite points within
 the bounds, whose discrete variables are whole: elsewhere the log density is
-\code{-Inf}, as it is where yours gives \code{NaN} or \code{NA}. To save the target or send it
-to workers, let them use no global variables.
+\code{-Inf}, as it is where yours gives \code{NaN} or \code{NA}. To save the target or send
+it to workers, let them use no global variables.
 }
 \examples{
 # A count and its rate.

@@ -22,20 +22,20 @@ distribution without names has the one variable \code{x}.
 \description{
 The names of the arguments of \code{\link[=independent]{independent()}}, and those in the \code{like} of
 \code{\link[=target_custom]{target_custom()}}, name a distribution's variables. Its draws then have
-columns such as \code{mu}, \code{beta[1]} and \code{Sigma[1,2]}, as Stan and JAGS write them.
-The names pass through transforms and mixtures, and appear in moments,
+columns such as \code{mu}, \code{beta[1]} and \code{Sigma[1,2]}, as Stan and JAGS write
+them. The names pass through transforms and mixtures, and appear in moments,
 quantiles, plots and diagnoses.
 }
 \details{
 Points and draws that carry those names are matched by name, in any order.
 Other columns are ignored, and a missing variable is an error. The spellings
-\code{beta.1} of Stan's CSV files and \code{beta.1.} of \code{\link[=read.csv]{read.csv()}} count as \code{beta[1]}.
-With none of the names, columns are matched by position. One point may also
-be a named list of arrays.
+\code{beta.1} of Stan's CSV files and \code{beta.1.} of \code{\link[=read.csv]{read.csv()}} count as
+\code{beta[1]}. With none of the names, columns are matched by position. One point
+may also be a named list of arrays.
 
 Variables within a named part are joined to its name by a dot. Beside named
-parts, the \code{k}th is called \code{xk} if it has no name, and a repeated name gains a
-suffix such as \verb{_1}.
+parts, the \code{k}th is called \code{xk} if it has no name, and a repeated name gains
+a suffix such as \verb{_1}.
 }
 \examples{
 prior <- independent(mu = std_normal(1), w = prior_dirichlet(c(2, 3, 5)))

@@ -4,21 +4,26 @@ layers <- c(
   stat = 5, check = 6, plot = 7, export = 7, mcmclab = 7
 )
 
+definitions_in <- function(code) Filter(\(x) rlang::is_call(x, "<-"), code)
+
+defined_names <- function(code) {
+  vapply(definitions_in(code), \(x) as.character(x[[2]]), "")
+}
+
 # Each use of a name that a file of a higher layer defines, as text.
 upward_calls <- function(sources) {
   layer <- layers[sub("-.*", "", names(sources))]
-  definitions <- lapply(sources, Filter, f = \(x) rlang::is_call(x, "<-"))
-  defined <- lapply(definitions, vapply, \(x) as.character(x[[2]]), "")
+  defined <- lapply(sources, defined_names)
   height <- stats::setNames(rep(layer, lengths(defined)), unlist(defined))
   unlist(Map(function(code, file, own) {
-    used <- unlist(lapply(code, function(x) {
+    used <- unlist(lapply(definitions_in(code), function(x) {
       codetools::findGlobals(rlang::new_function(NULL, x[[3]]))
     }))
     sprintf("%s uses %s", file, intersect(used, names(height)[height > own]))
-  }, definitions, names(sources), layer), use.names = FALSE)
+  }, sources, names(sources), layer), use.names = FALSE)
 }
 
-test_that("no file calls a layer above its own", {
+test_that("no file calls a layer above its own, or reuses a name", {
   skip_if_not_installed("codetools")
   folders <- test_path("..", "..", c(".", "00_pkg_src/mcmclab"), "R")
   files <- list.files(folders, "[.]R$", full.names = TRUE)
@@ -26,6 +31,8 @@ test_that("no file calls a layer above its own", {
   sources <- lapply(stats::setNames(files, basename(files)), parse)
   expect_length(setdiff(sub("-.*", "", names(sources)), names(layers)), 0)
   expect_identical(upward_calls(sources), character())
+  defined <- unlist(lapply(sources, defined_names), use.names = FALSE)
+  expect_identical(defined[duplicated(defined)], character())
 
   planted <- list("utils-a.R" = expression(f <- function() check_draws(1)))
   expect_identical(
