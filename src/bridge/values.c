@@ -4,11 +4,27 @@
 #include <sys/mman.h>
 #endif
 
+#include <stdlib.h>
 #include <string.h>
 
 #include <R_ext/Random.h>
 
 #include "bridge/bridge.h"
+
+#ifdef MADV_POPULATE_WRITE
+/* glibc returns to the system whatever R's collector frees, only to fault it in
+ * again, until the process first frees a block of nearly 32 MB. From then on it
+ * keeps up to twice that (mallopt(3), M_MMAP_THRESHOLD). The block is never
+ * touched, and a user's own settings of malloc take precedence. */
+static void keep_freed_pages(void) {
+  static bool done = false;
+  if (!done) {
+    void *volatile block = malloc((size_t)511 << 16);
+    free(block);
+  }
+  done = true;
+}
+#endif
 
 /* Faulting in fresh memory 4 kB at a time costs more than most loops do. So a
  * large result asks for huge pages, and a middling one for all its pages at
@@ -25,9 +41,11 @@ static SEXP with_pages(SEXP x) {
   unsigned char reused = 0;
   if (!large)
     (void)mincore(start + pages / 2 * page, 1, &reused);
-  if (!(reused & 1))
-    (void)madvise(start, pages * page,
-                  large ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+  if (reused & 1)
+    return x;
+  keep_freed_pages();
+  (void)madvise(start, pages * page,
+                large ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
 #endif
   return x;
 }

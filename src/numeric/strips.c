@@ -30,7 +30,7 @@ SIMD_INLINE int cell_of(double z) {
 
 /* Strips grow wide and wasteful in the tails. They give way sooner for a shared
  * interval, whose other sampler is cheaper. */
-static const double SHARED_REACH = 1.75, VARYING_REACH = 2.75;
+static const double SHARED_REACH = 1.75, VARYING_REACH = 2.5;
 
 SIMD_INLINE bool strips_suit(double low, double high, double reach) {
   return (high - low > 0.125) & (low < reach);
@@ -70,7 +70,9 @@ static double tested_point(strip_pick pick, rng *generator) {
   const double excess = width * (k < TAIL_STRIP ? u : -log(u));
   const double level = k < TAIL_STRIP ? pick.level : pick.level * u;
   const double size = edge[k] + excess;
-  if (level > exp(-excess * (edge[k] + 0.5 * excess)))
+  const double drop = excess * (edge[k] + 0.5 * excess);
+  /* Bounds on exp(-drop) from either side nearly always settle it. */
+  if (level > 1 - drop && (level * (1 + drop) > 1 || level > exp(-drop)))
     return NAN;
   return pick.strip < 0 ? -size : size;
 }
@@ -161,7 +163,8 @@ SIMD_LOOPS(int, normals_between,
            (int n, rng *generator, const double *low, const double *high,
             bool shared, double *z, int *unsuited),
            (n, generator, low, high, shared, z, unsuited)) {
-  if (shared && !strips_suit(*low, *high, SHARED_REACH)) {
+  if (shared ? !strips_suit(*low, *high, SHARED_REACH)
+             : !any_below(n, low, VARYING_REACH)) {
     FOR_LANES (i, n) {
       unsuited[i] = i;
     }

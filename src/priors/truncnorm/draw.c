@@ -1,7 +1,7 @@
 /* Exact draws from the truncated normal. Most come from a table of strips. In
- * an interval that is far out or narrow the law is nearly an exponential or a
- * uniform, which is then the proposal and is accepted at least 80% of the time
- * (Devroye 1986, Non-Uniform Random Variate Generation, section IX.1). */
+ * an interval that is far out or narrow the law is nearly an exponential, which
+ * is then the proposal and is accepted at least 90% of the time (Devroye 1986,
+ * Non-Uniform Random Variate Generation, section IX.1). */
 #include "numeric/lanes.h"
 #include "numeric/strips.h"
 #include "priors/truncnorm/truncnorm.h"
@@ -12,35 +12,35 @@ SIMD_INLINE double kept_inside(double x, double a, double b) {
 }
 
 /* Proposals are distances from the bound nearer to the mode. The exponential
- * falls by exp(-fall) across the interval, and has mean `scale`. */
+ * has mean `scale`, and falls by exp(-fall) across the interval. The density
+ * over it is a normal curve about `centre`, and within the interval is highest
+ * at `touch`. */
 typedef struct {
-  double fall, per_fall, scale;
+  double fall, per_fall, scale, centre, touch;
 } envelope;
 
-/* Under this fall, the proposal is uniform. */
-#define FLAT 0.25
+/* Wrapping an exponential round a smaller fall would cost it more bits. */
+#define LEAST_FALL 0.0625
 
 SIMD_INLINE envelope envelope_of(truncnorm_frame f) {
-  const double fall = lesser(f.tilt * (f.left + f.right), 1e3);
-  return (envelope){fall, 1 / fall, 1 / f.tilt};
+  const double width = f.left + f.right;
+  /* Nearly the best rate (Robert 1995, Statistics and Computing 5:121). */
+  const double extra =
+      greater(lesser(1 / f.tilt, 0.5 * width), LEAST_FALL / width - f.tilt);
+  const double rate = f.tilt + extra, fall = lesser(rate * width, 1e3);
+  const double centre = lesser(f.left, f.right) + extra;
+  return (envelope){fall, 1 / fall, 1 / rate, centre, lesser(centre, width)};
 }
 
-/* The chance of acceptance is exp(-penalty). */
-typedef struct {
-  double x, penalty;
-} proposal;
-
-SIMD_INLINE proposal propose(truncnorm_frame f, envelope e, double exponential,
-                             double uniform) {
+/* A draw from two exponentials, or NaN if it is rejected. */
+SIMD_INLINE double trial(truncnorm_frame f, envelope e, double exponential,
+                         double allowance) {
   /* Having no memory, an exponential wraps round into a truncated one. */
-  const double wrapped = exponential - e.fall * floor(exponential * e.per_fall);
-  const double s =
-      e.fall < FLAT ? uniform * (f.left + f.right) : wrapped * e.scale;
-  const double from_mode = s - lesser(f.left, f.right);
+  const double laps = (int)(exponential * e.per_fall);
+  const double s = (exponential - e.fall * laps) * e.scale;
+  const double penalty = (e.touch - s) * (e.centre - 0.5 * (e.touch + s));
   const double x = f.left < f.right ? f.a + s * f.unit : f.b - s * f.unit;
-  return (proposal){kept_inside(x, f.a, f.b),
-                    from_mode *
-                        (0.5 * from_mode + (e.fall < FLAT ? f.tilt : 0))};
+  return kept_inside(x, f.a, f.b) + (penalty > allowance ? NAN : 0);
 }
 
 /* Rounds up, so that no lane of a block is left to scalar code. */
@@ -48,54 +48,51 @@ SIMD_INLINE int whole_vectors(int n) {
   return n < BLOCK ? (n + RNG_LANES - 1) / RNG_LANES * RNG_LANES : BLOCK;
 }
 
-/* With shared parameters, each accepted proposal goes to the next free lane. */
-SIMD_INLINE void reject_shared(int count, rng *generator,
-                               const law_parameters *par, double *out) {
-  const truncnorm_frame f = truncnorm_frame_at(par, 0);
-  const envelope e = envelope_of(f);
-  double x[BLOCK], slack[BLOCK];
-  for (int done = 0; done < count;) {
-    const int n = count == 1 ? 1 : whole_vectors((count - done) * 9 / 8);
-    (e.fall < FLAT ? rng_uniforms : rng_exponentials)(generator, n, x);
-    rng_exponentials(generator, n, slack);
+/* One trial for each lane. */
+SIMD_INLINE void try_lanes(int n, rng *generator, const law_parameters *par,
+                           double *x) {
+  double allowance[BLOCK];
+  rng_exponentials(generator, n, x);
+  rng_exponentials(generator, n, allowance);
+  if (par->shared) {
+    const truncnorm_frame f = truncnorm_frame_at(par, 0);
+    const envelope e = envelope_of(f);
     FOR_LANES (i, n) {
-      const proposal next = propose(f, e, x[i], x[i]);
-      x[i] = next.x;
-      slack[i] -= next.penalty;
+      x[i] = trial(f, e, x[i], allowance[i]);
     }
-    for (int i = 0; i < n && done < count; i++) {
-      out[done] = x[i];
-      done += slack[i] > 0;
+  } else {
+    FOR_LANES (i, n) {
+      const truncnorm_frame f = truncnorm_frame_at(par, i);
+      x[i] = trial(f, envelope_of(f), x[i], allowance[i]);
     }
   }
 }
 
-/* Fills the listed lanes. Each round packs those still without a draw. */
-SIMD_INLINE void reject_varying(int count, int *lanes, rng *generator,
-                                const law_parameters *par, double *out) {
-  double room[LAW_MAX_PARAMETERS][BLOCK], x[BLOCK], uniform[BLOCK],
-      slack[BLOCK];
+/* Fills the listed lanes of a block of `size`. Each round packs those that are
+ * still without a draw. */
+static SIMD_LOOPS(void, reject,
+                  (int size, int count, int *lanes, rng *generator,
+                   const law_parameters *par, double *out),
+                  (size, count, lanes, generator, par, out)) {
+  double room[LAW_MAX_PARAMETERS][BLOCK], x[BLOCK], rejected[BLOCK];
+  int again[BLOCK];
   while (count > 0) {
-    const int n = count == 1 ? 1 : whole_vectors(count);
+    const bool whole = count == size;
+    const int n = whole || count == 1 ? count : whole_vectors(count);
     for (int i = count; i < n; i++)
       lanes[i] = lanes[0];
-    const law_parameters packed = pack_parameters(par, n, lanes, room);
-    rng_exponentials(generator, n, x);
-    rng_uniforms(generator, n, uniform);
-    rng_exponentials(generator, n, slack);
+    const law_parameters packed =
+        whole ? *par : pack_parameters(par, n, lanes, room);
+    double *tried = whole ? out : x;
+    WITH_LANES(try_lanes, n, generator, &packed, tried);
+    if (!whole)
+      scatter_lanes(count, lanes, x, out);
     FOR_LANES (i, n) {
-      const truncnorm_frame f = truncnorm_frame_at(&packed, i);
-      const proposal next = propose(f, envelope_of(f), x[i], uniform[i]);
-      x[i] = next.x;
-      slack[i] -= next.penalty;
+      rejected[i] = isnan(tried[i]) ? 1 : 0;
     }
-    int left = 0;
-    for (int i = 0; i < count; i++) {
-      out[lanes[i]] = x[i];
-      lanes[left] = lanes[i];
-      left += slack[i] <= 0;
-    }
-    count = left;
+    count = flagged_lanes(count, rejected, again);
+    for (int k = 0; k < count; k++)
+      lanes[k] = lanes[again[k]];
   }
 }
 
@@ -115,16 +112,15 @@ SIMD_INLINE void draw(int n, rng *generator, const law_parameters *par,
   }
   const int count =
       normals_between(n, generator, low, high, shared, out, lanes);
-  if (shared && count > 0) {
-    reject_shared(n, generator, par, out);
-    return;
+  if (count < n) {
+    if (shared)
+      fill_lanes(n, scale[0], scale);
+    FOR_LANES (i, n) {
+      out[i] = kept_inside(mean[i] + scale[i] * out[i], a[i], b[i]);
+    }
   }
-  if (shared)
-    fill_lanes(n, scale[0], scale);
-  FOR_LANES (i, n) {
-    out[i] = kept_inside(mean[i] + scale[i] * out[i], a[i], b[i]);
-  }
-  reject_varying(count, lanes, generator, par, out);
+  if (count > 0)
+    reject(n, count, lanes, generator, par, out);
 }
 
 SIMD_LOOPS(void, truncnorm_draw,
