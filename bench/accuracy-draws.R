@@ -39,7 +39,7 @@ regimes <- list(
   truncnorm = list(
     c(-Inf, Inf, 0, 1), c(-1, 3, 0.5, 1), c(0, Inf, -1.7, 1),
     c(-Inf, 0, 2.9, 1), c(0, Inf, -40, 1), c(0, 0.5, -3.1, 1),
-    c(-0.02, 0.1, 0, 1)
+    c(-0.02, 0.1, 0, 1), c(3.01, Inf, 0, 1)
   ),
   hnorm = list(1.5),
   hcauchy = list(1.2),

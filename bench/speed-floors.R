@@ -40,6 +40,8 @@ promise("rtruncnorm", "wide means", 10, a = 0, b = Inf, mean = wide, sd = 1)
 promise("rtruncnorm", "interval", 10, a = -1, b = 2, mean = 0.5, sd = 1)
 promise("rtruncnorm", "half-line", 10, a = 0, b = Inf, mean = 0, sd = 1)
 promise("rtruncnorm", "far tail", 10, a = 5, b = Inf, mean = 0, sd = 1)
+far <- -4 - abs(wide)
+promise("rtruncnorm", "far tail", 10, a = 0, b = Inf, mean = far, sd = 1)
 
 dpq <- function(law) paste0(c("d", "p", "q"), law)
 probit(dpq("truncnorm"), "probit", 4, normal())

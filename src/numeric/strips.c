@@ -4,14 +4,14 @@
 
 /* Strip k >= 0 spans edge[k] to edge[k + 1], and is as tall as exp(-z^2 / 2) at
  * edge[k]; strip ~k is its mirror image. The last stands for an exponential
- * over the whole tail, of rate 3.1 from z = 3.34: AREA is chosen so that the
+ * over the whole tail, of rate 3.59 from z = 3.69: AREA is chosen so that the
  * rate is below z, which makes that an envelope. */
-enum { TAIL_STRIP = 1023, CELLS_A_UNIT = 256, CELLS = 7 * CELLS_A_UNIT };
-static const double AREA = 1.2273e-3, GRID_END = 3.5;
+enum { TAIL_STRIP = 4095, CELLS_A_UNIT = 512, CELLS = 8 * CELLS_A_UNIT };
+static const double AREA = 3.06237e-4, GRID_END = 4;
 
 static double edge[TAIL_STRIP + 3];
 /* The strip that holds the left end of each cell of an even grid. */
-static int first_strip[CELLS + 1];
+static int16_t first_strip[CELLS + 1];
 
 __attribute__((constructor)) static void build_strips(void) {
   for (int k = 0; k < TAIL_STRIP + 2; k++)
@@ -19,8 +19,8 @@ __attribute__((constructor)) static void build_strips(void) {
   for (int cell = 0, k = 0; cell <= CELLS / 2; cell++) {
     while (k < TAIL_STRIP && edge[k + 1] * CELLS_A_UNIT <= cell)
       k++;
-    first_strip[CELLS / 2 - cell] = ~k;
-    first_strip[CELLS / 2 + cell] = k;
+    first_strip[CELLS / 2 - cell] = (int16_t)~k;
+    first_strip[CELLS / 2 + cell] = (int16_t)k;
   }
 }
 
@@ -30,7 +30,7 @@ SIMD_INLINE int cell_of(double z) {
 
 /* Strips grow wide and wasteful in the tails. They give way sooner for a shared
  * interval, whose other sampler is cheaper. */
-static const double SHARED_REACH = 1.75, VARYING_REACH = 2.5;
+static const double SHARED_REACH = 1.75, VARYING_REACH = 3;
 
 SIMD_INLINE bool strips_suit(double low, double high, double reach) {
   return (high - low > 0.125) & (low < reach);

@@ -82,11 +82,11 @@ test_that("draws follow the law in every regime", {
 
 test_that("draws are right in the tail that the last strip stands for", {
   set.seed(5)
-  x <- rtruncnorm(2e6, c(2.2, 2.2))
-  far <- x[x > 3.2]
-  share <- pnorm(-3.2) / pnorm(-2.2)
+  x <- rtruncnorm(2e6, c(2.7, 2.7))
+  far <- x[x > 3.6]
+  share <- pnorm(-3.6) / pnorm(-2.7)
   expect_gt(binom.test(length(far), 2e6, share)$p.value, 1e-6)
-  expect_lt(dkw_ratio(far, "truncnorm", list(3.2, Inf)), 1)
+  expect_lt(dkw_ratio(far, "truncnorm", list(3.6, Inf)), 1)
 })
 
 test_that("absurd parameters are survived", {
