@@ -4,6 +4,8 @@
 #include <omp.h>
 #endif
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <R_ext/Utils.h>
@@ -16,8 +18,32 @@ enum { CACHE_LINE = 64, STACK_SCRATCH = 8192, MOST_THREADS = 1024 };
 static pid_t thread_owner = -1;
 static int thread_cap = 1;
 
+/* Whether this process may have inherited a pool of threads that are gone, from
+ * a parent that used OpenMP through another package. */
+static bool may_be_forked(void) {
+#if defined(__linux__)
+  /* The ninth field has the flag PF_FORKNOEXEC; see proc(5). */
+  enum { FORKED_WITHOUT_EXEC = 0x40 };
+  char status[256] = "";
+  FILE *file = fopen("/proc/self/stat", "r");
+  if (file) {
+    status[fread(status, 1, sizeof status - 1, file)] = '\0';
+    fclose(file);
+  }
+  const char *rest = strrchr(status, ')');
+  unsigned flags = FORKED_WITHOUT_EXEC;
+  if (rest)
+    sscanf(rest, ") %*c %*d %*d %*d %*d %*d %u", &flags);
+  return flags & FORKED_WITHOUT_EXEC;
+#elif defined(_WIN32) || defined(KMP_VERSION_MAJOR)
+  return false; /* Windows has no fork, and LLVM's OpenMP starts afresh. */
+#else
+  return true;
+#endif
+}
+
 static SEXP claim_threads(SEXP cap) {
-  thread_owner = getpid();
+  thread_owner = may_be_forked() ? -1 : getpid();
   thread_cap = Rf_asInteger(cap);
   return R_NilValue;
 }

@@ -25,6 +25,18 @@ test_that("forked children finish after threaded work", {
   expect_identical(children, list(parent, parent))
 })
 
+test_that("a child that loads the package after the fork finishes too", {
+  skip_on_os("windows")
+  parent <- large_jobs(2)
+  child <- parallel::mcparallel({
+    .onLoad()
+    large_jobs(2)
+  })
+  result <- parallel::mccollect(child, wait = FALSE, timeout = 60)
+  if (is.null(result)) tools::pskill(child$pid, tools::SIGKILL)
+  expect_identical(unname(result), list(parent))
+})
+
 test_that("a wrong thread count is named", {
   withr::local_options(mcmclab.threads = "many")
   expect_error(rpg(1e5), "mcmclab.threads", class = "mcmclab_error_argument")
