@@ -12,9 +12,8 @@ start_states <- function(trial, points, x, data = NULL) {
   if (is.null(kernel$start) && is.null(kernel$point)) {
     return(points)
   }
-  states <- .mapply(state_starter(kernel), c(list(points), if (trial$with_data) {
-    list(data)
-  }), NULL)
+  arguments <- c(list(points), if (trial$with_data) list(data))
+  states <- .mapply(state_starter(kernel), arguments, NULL)
   again <- pack_states(kernel, trial$space, states[1])
   given <- x[seq_len(kernel$points), ]
   if (!isTRUE(all.equal(c(again), c(given), 1e-6, check.names = FALSE))) {

@@ -55,7 +55,8 @@ reproduce_fault <- function(fault, effort) {
     }
     state <- result
   }
-  list(problem = state_problem(fault$result, fault), start = start, calls = calls)
+  problem <- state_problem(fault$result, fault)
+  list(problem = problem, start = start, calls = calls)
 }
 
 # In a sweep, the name of the first update that breaks.
@@ -103,7 +104,7 @@ fault_call <- function(fault, start) {
   call <- if (is.null(kernel$updates)) {
     kernel_call(kernel, fault$stride, with_data, kernel$callee)
   } else {
-    as.call(c(quote(run_chain), alist(kernel, state, 1), alist(data)[with_data]))
+    quote(run_chain(kernel, state, 1, data))[seq_len(4 + with_data)]
   }
   code <- function(x) {
     control <- c("keepNA", "keepInteger", "niceNames", "showAttributes")

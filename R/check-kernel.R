@@ -121,7 +121,10 @@ kernel_runner <- function(trial, map) {
     # The walkers of an ensemble depend on each other, so they make one bet.
     features_at <- function(x, density = NULL) {
       values <- kernel_features(map, point_scores(map, x, u, density))
-      if (walkers == 1) values else colMeans(array(values, c(walkers, n, ncol(values))))
+      if (walkers == 1) {
+        return(values)
+      }
+      colMeans(array(values, c(walkers, n, ncol(values))))
     }
     list(
       start = features_at(start), end = features_at(chains$end, chains$density),

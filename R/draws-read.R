@@ -91,7 +91,8 @@ pack_listed_points <- function(draws, wanted) {
     return(NULL)
   }
   if (!is.null(describe_misfit(space, first))) {
-    fits <- all(vapply(first, is_numbers, NA), sum(lengths(first)) == space$size)
+    fits <- all(vapply(first, is_numbers, NA)) &&
+      sum(lengths(first)) == space$size
     space <- if (fits) space_like(first)
   }
   if (!is.null(space)) `colnames<-`(pack_points(space, draws), space$names)

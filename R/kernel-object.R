@@ -92,7 +92,8 @@ as_kernel <- function(kernel, with_data = FALSE, arg = "kernel",
     kernel <- do.call(new_kernel, kernel[names(formals(new_kernel))])
   } else if (is.vector(kernel, "list") && has_distinct_names(kernel)) {
     args <- paste0(arg, "$", names(kernel))
-    return(sweep_of(Map(as_kernel, kernel, with_data, args, list(further)), arg))
+    updates <- Map(as_kernel, kernel, with_data, args, list(further))
+    return(sweep_of(updates, arg))
   } else {
     abort_argument(
       arg, "a function, a `new_kernel()` or a named list of these",
@@ -186,15 +187,15 @@ kernel_call <- function(kernel, steps, with_data, callee = quote(step)) {
 # How the kernel is called, for a result to say.
 describe_calls <- function(kernel, with_data) {
   text <- function(kernel, callee) {
-    deparse1(as.call(c(
-      callee, if (with_data) alist(theta, data) else quote(x),
-      if (kernel$counts) quote(steps)
-    )))
+    arguments <- c(
+      if (with_data) "theta, data" else "x", if (kernel$counts) "steps"
+    )
+    sprintf("%s(%s)", callee, toString(arguments))
   }
   if (is.null(kernel$updates)) {
-    return(text(kernel, kernel$callee))
+    return(text(kernel, deparse1(kernel$callee)))
   }
-  unlist(Map(text, kernel$updates, lapply(names(kernel$updates), as.name)))
+  unlist(Map(text, kernel$updates, names(kernel$updates)))
 }
 
 # The points of a list of states, packed: `kernel$points` rows for each, which

@@ -47,7 +47,9 @@ run_chain <- function(kernel, init, n, ...) {
     return(x)
   }
   walkers <- array(x, c(kernel$points, n, space$size))
-  dimnames(walkers) <- list(walker = NULL, iteration = NULL, variable = space$names)
+  dimnames(walkers) <- list(
+    walker = NULL, iteration = NULL, variable = space$names
+  )
   aperm(walkers, c(2, 1, 3))
 }
 

@@ -75,11 +75,13 @@ target_custom <- function(log_density, like, gradient = NULL, sample = NULL,
 
 # C checks all of the support but the ties.
 tied_density <- function(log_density, space) {
-  if (is.null(log_density) || length(domain_columns(space, tied_domains)) == 0) {
+  tied <- domain_columns(space, tied_domains)
+  if (is.null(log_density) || length(tied) == 0) {
     return(log_density)
   }
   function(x) {
-    if (is.null(broken_tie(space, pack_point(space, x)))) log_density(x) else -Inf
+    broken <- broken_tie(space, pack_point(space, x))
+    if (is.null(broken)) log_density(x) else -Inf
   }
 }
 
@@ -108,7 +110,9 @@ custom_node <- function(space, log_density, gradient, sample) {
 # The error for what the user's function `name` returned.
 refuse_result <- function(name, result, space) {
   call <- paste0(name, "()")
-  if (name == "log_density") abort_argument(call, "one number", describe(result))
+  if (name == "log_density") {
+    abort_argument(call, "one number", describe(result))
+  }
   x <- as_packed(result, space, call)
   abort_argument(call, "a point of the support", describe_outside(space, x))
 }

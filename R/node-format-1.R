@@ -71,7 +71,8 @@ format_1_weights <- function(weights, label) {
   if (identical(label, c("mix", "")) && all(weights == weights[[1]])) {
     return(NULL)
   }
-  given <- parse_numbers(strsplit(sub(".*= (c[(])?", "", label[2]), "[,)]")[[1]])
+  text <- sub(".*= (c[(])?", "", label[2])
+  given <- parse_numbers(strsplit(text, "[,)]")[[1]])
   agree <- isTRUE(all.equal(proportions(given), weights, tolerance = 1e-13))
   if (agree) given else weights
 }

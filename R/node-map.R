@@ -158,7 +158,8 @@ normal_source <- function(source, spread) {
   if (is_gaussian(source)) {
     normal <- moments_of(source, TRUE)
     variance <- normal$variance
-    first <- if (is.matrix(variance)) variance[, 1] else replace(variance, -1, 0)
+    dense <- is.matrix(variance)
+    first <- if (dense) variance[, 1] else replace(variance, -1, 0)
     list(
       mean = normal$mean, with_first = first,
       variance = if (spread) as_covariance(variance)

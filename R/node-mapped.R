@@ -156,7 +156,8 @@ unconstrained.mapped_node <- function(node) {
   affine <- Reduce(affine_then, chain$answers)
   inner <- unconstrained(chain$inner)
   rescaled(
-    inner, ifelse(bounds == 0, affine$a, ifelse(bounds == 2, sign(affine$a), 1)),
+    inner,
+    ifelse(bounds == 0, affine$a, ifelse(bounds == 2, sign(affine$a), 1)),
     ifelse(bounds == 0, affine$b, ifelse(bounds == 1, log(abs(affine$a)), 0))
   )
 }

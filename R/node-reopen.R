@@ -5,7 +5,7 @@
 reopen <- function(dist) {
   if (!is_distribution(dist) || !is.list(dist)) abort_not_distribution(dist)
   format <- if (identical(names(dist)[1], "format")) dist[[1]]
-  if (rlang::is_scalar_integer(format) && isTRUE(format > distribution_format)) {
+  if (is.integer(format) && isTRUE(format > distribution_format)) {
     abort_mcmclab(
       sprintf(
         paste(

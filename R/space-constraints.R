@@ -29,8 +29,8 @@ bound_by_column <- function(bound, space, default, arg) {
   bound <- leaves_of(as.list(bound))
   for (k in seq_along(bound)) {
     own <- find_columns(names(bound)[k], space, sprintf("names(%s)", arg))
-    given <- c(bound[[k]])
-    values[own] <- as_numbers(given, c(1, length(own)), finite = FALSE, arg = arg)
+    sizes <- c(1, length(own))
+    values[own] <- as_numbers(c(bound[[k]]), sizes, finite = FALSE, arg = arg)
   }
   values
 }

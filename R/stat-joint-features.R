@@ -6,14 +6,15 @@ joint_view <- function(model, pilot) {
   varying <- intersect(
     informative_columns(space), which(apply(pilot$start, 2, is_varying))
   )
-  values <- followed_values(pilot$start, space, holds_whole_numbers(pilot$start))
+  whole <- holds_whole_numbers(pilot$start)
+  values <- followed_values(pilot$start, space, whole)
   discrete <- varying %in% values$column[values$discrete]
   # A variable of two values is its own indicator.
-  values <- values[values$column %in% values$column[duplicated(values$column)], ]
-  values <- utils::head(values[values$discrete, ], most_joint_values)
+  several <- values$column %in% values$column[duplicated(values$column)]
+  values <- utils::head(values[several & values$discrete, ], most_joint_values)
   view <- list(
     varying = varying, values = values,
-    kinds = c(ifelse(discrete, "discrete", "coordinate"), rep("discrete", nrow(values))),
+    discrete = c(discrete, rep(TRUE, nrow(values))),
     summarise = data_summariser(pilot$data, max(128, 2 * length(varying))),
     statistics = model$statistics,
     statistic_names = statistic_names(
@@ -96,7 +97,7 @@ joint_features <- function(view, quantities) {
   single <- features$partner == 0
   features$kind <- ifelse(single | role == "move", role, "pair")
   aspect <- features$aspect
-  discrete <- features$column %in% columns$coordinate[view$kinds == "discrete"]
+  discrete <- features$column %in% columns$coordinate[view$discrete]
   features$kind[single & discrete] <- "discrete"
   keep <- role %in% c("coordinate", "user") |
     (role == "size" & aspect %in% c("location", "spread")) |

@@ -2,12 +2,8 @@
 
 # Evaluates `code`, and then puts the stream back as it was.
 with_stream_kept <- function(code) {
-  kept <- globalenv()$.Random.seed
-  on.exit(if (is.null(kept)) {
-    suppressWarnings(rm(".Random.seed", envir = globalenv()))
-  } else {
-    assign(".Random.seed", kept, envir = globalenv()) # nolint: object_name.
-  })
+  kept <- current_stream()
+  on.exit(set_stream(kept))
   code
 }
 
@@ -15,5 +11,45 @@ with_seed <- function(seed, code) {
   with_stream_kept({
     set.seed(seed)
     code
+  })
+}
+
+# Evaluates a user's `code` on a stream of its own, so that neither its draws
+# nor any seed that it sets can touch the caller's.
+with_own_stream <- function(code, stream = random_streams(1)[[1]]) {
+  force(stream)
+  with_stream_kept({
+    set_stream(stream)
+    code
+  })
+}
+
+# Whether calling `f` leaves R's generator in one state, whatever it was before.
+sets_seed <- function(f) {
+  after <- lapply(random_streams(2), function(stream) {
+    with_own_stream(stream = stream, {
+      f()
+      current_stream()
+    })
+  })
+  identical(after[[1]], after[[2]])
+}
+
+current_stream <- function() globalenv()$.Random.seed
+
+set_stream <- function(stream) {
+  if (is.null(stream)) {
+    rm(list = intersect(".Random.seed", names(globalenv())), pos = globalenv())
+  } else {
+    rlang::env_poke(globalenv(), ".Random.seed", stream)
+  }
+}
+
+# Whole L'Ecuyer-CMRG states drawn from the caller's stream. Those that future
+# derives overlap from one round to the next if the caller uses that generator.
+random_streams <- function(n) {
+  lecuyer_inversion_rejection <- 10407L
+  lapply(seq_len(n), function(i) {
+    c(lecuyer_inversion_rejection, sample.int(.Machine$integer.max, 6))
   })
 }

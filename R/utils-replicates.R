@@ -50,15 +50,6 @@ with_advance <- function(f, advance, work) {
   }
 }
 
-# Whole L'Ecuyer-CMRG states drawn from the caller's stream. Those that future
-# derives overlap from one round to the next if the caller uses that generator.
-random_streams <- function(n) {
-  lecuyer_inversion_rejection <- 10407L
-  lapply(seq_len(n), function(i) {
-    c(lecuyer_inversion_rejection, sample.int(.Machine$integer.max, 6))
-  })
-}
-
 # A closure travels with its enclosures, but not with the workspace or the
 # attached packages. future's own search misses functions held in lists, and
 # lets a local variable displace a global one of the same name.

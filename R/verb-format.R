@@ -24,7 +24,8 @@ print.mcmclab_directional_weight <- function(x, ...) {
 }
 
 pipeline_text <- function(dist) {
-  base <- saved_text(dist) %||% call_text(dist, vapply(dist$parts, pipeline_text, ""))
+  base <- saved_text(dist) %||%
+    call_text(dist, vapply(dist$parts, pipeline_text, ""))
   paste(c(base, vapply(dist$steps, call_text, "")), collapse = " |> ")
 }
 

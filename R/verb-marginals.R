@@ -33,9 +33,8 @@ marginal_cdf <- function(dist, q, coordinates = seq_len(dimension(dist))) {
   }
   is_vector <- length(dim(q)) < 2
   shared <- is_vector && length(q) != count
-  q <- points_of(
-    q, if (shared) list(size = 1) else list(size = count, names = names(marginals))
-  )
+  wanted <- list(size = count, names = names(marginals))
+  q <- if (shared) as_points(q, 1) else points_of(q, wanted)
   p <- by_marginal(marginals, nrow(q), function(k) {
     values <- unname(q[, if (shared) 1 else k])
     known <- !is.na(values)

@@ -42,6 +42,8 @@ split_point <- function(dist, x) {
   usual <- is.null(dim(x)) && (is.null(names(x)) || is.list(x) ||
     identical(names(x), space$names))
   if (!usual || anyNA(values)) values <- points_of(x, space)
-  if (length(values) != space$size) abort_argument("x", "one point", describe(x))
+  if (length(values) != space$size) {
+    abort_argument("x", "one point", describe(x))
+  }
   unpack_point(space, values, space$variables)
 }

@@ -29,12 +29,13 @@ test_that("C draws R's values from R's seed", {
   priors <- one_of_each_prior()
   for (law in seq_along(priors)) {
     fixed <- priors[[law]]$arguments
+    generator <- paste0("r", node_of(priors[[law]])$routine)
     varying <- fixed
     varying[[length(fixed)]] <- seq(0.5, 3, length.out = 2000)
     for (params in list(fixed, varying)) {
       expect_identical(
         seeded(client("filled_draws", law, 2000, params)),
-        seeded(do.call(paste0("r", node_of(priors[[law]])$routine), c(2000, params)))
+        seeded(do.call(generator, c(2000, params)))
       )
     }
   }

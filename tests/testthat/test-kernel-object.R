@@ -107,7 +107,8 @@ test_that("only `steps` is a count, and a result says how it called", {
   expect_identical(calls(function(x, s = 1) rnorm(1, 0, s)), "kernel(x)")
   expect_identical(calls(pseudo_marginal(FALSE)), "kernel$step(x, steps)")
   expect_identical(
-    calls(list(a = kernel_rwm(normal, 1), b = \(x) -x)), c("a(x, steps)", "b(x)")
+    calls(list(a = kernel_rwm(normal, 1), b = \(x) -x)),
+    c("a(x, steps)", "b(x)")
   )
 })
 
@@ -125,7 +126,7 @@ test_that("a kernel that is built wrongly is refused, and a fault is placed", {
   ensemble <- new_kernel(function(x, data) x, points = 2)
   bad(check_joint(normal, identity, ensemble), "ensemble")
 
-  kernel <- list(a = function(x) rnorm(1), b = function(x) if (x > 2) NaN else x)
+  kernel <- list(a = \(x) rnorm(1), b = \(x) if (x > 2) NaN else x)
   check <- check_kernel(kernel, normal)
   expect_match(check$diagnosis[1], "update `b` returned NaN")
   expect_identical(
@@ -145,7 +146,7 @@ test_that("a joint check passes the data to `step` and `start`", {
         new <- list(mu = mu, log_p = log_p(mu, data))
         if (log(runif(1)) < bug * (new$log_p - state$log_p)) new else state
       },
-      start = function(theta, data) list(mu = theta, log_p = log_p(theta, data)),
+      start = \(theta, data) list(mu = theta, log_p = log_p(theta, data)),
       point = function(state) state$mu
     )
   }

@@ -76,7 +76,7 @@ test_that("a newer format is refused", {
   expect_error(dimension(newer), "Upgrade", class = "mcmclab_error_format")
 })
 
-test_that("an altered object is what it now describes, and spares its original", {
+test_that("an altered copy is what it now describes, and spares the original", {
   original <- transform_shift(prior_half_normal(1), 2)
   closure <- log_density_fn(original)
   altered <- original
@@ -89,19 +89,21 @@ test_that("an altered object is what it now describes, and spares its original",
   expect_error(mean(altered), "`sigma`", class = "mcmclab_error_corrupt")
 })
 
+paths <- function(x) {
+  below <- function(k) c(list(k), lapply(paths(x[[k]]), function(p) c(k, p)))
+  if (is.list(x)) unlist(lapply(seq_along(x), below), recursive = FALSE)
+}
+
+changes <- list(
+  function(v) NULL, function(v) v[-1], function(v) c(v, v, 1), as.list,
+  function(v) "rpg", function(v) if (is.numeric(v)) v - 1L else NA,
+  function(v) quote(stop("evaluated"))
+)
+
 test_that("any field cut, grown, retyped or changed is an error or is obeyed", {
   target <- mix(
     std_normal(2) |> transform_linear(rbind(1:2, 3:4)),
     independent(prior_gig(1, 2, 3), std_normal(1))
-  )
-  paths <- function(x) {
-    below <- function(k) c(list(k), lapply(paths(x[[k]]), function(p) c(k, p)))
-    if (is.list(x)) unlist(lapply(seq_along(x), below), recursive = FALSE)
-  }
-  changes <- list(
-    function(v) NULL, function(v) v[-1], function(v) c(v, v, 1), as.list,
-    function(v) "rpg", function(v) if (is.numeric(v)) v - 1L else NA,
-    function(v) quote(stop("evaluated"))
   )
   density <- function(dist) log_density(dist, rep(1, dimension(dist)))
   outcomes <- character()

@@ -48,7 +48,8 @@ test_that("it works with transforms, products and the other verbs", {
   mean <- expectation(joint, function(x) x[, "s"], 2^12)
   expect_lt(abs(mean$estimate - 3), 7 * mean$std_error)
   expect_identical(
-    hdr_levels(joint, 0.5, 256), withr::with_seed(2, hdr_levels(joint, 0.5, 256))
+    hdr_levels(joint, 0.5, 256),
+    withr::with_seed(2, hdr_levels(joint, 0.5, 256))
   )
 })
 
@@ -102,9 +103,10 @@ test_that("reference kernels keep the shape of its points, and pass", {
 test_that("a discrete variable is tested by the masses of its values", {
   set.seed(3)
   masses <- c(0.2, 0.2, 0.2, 0.2, 0.2)
-  draw <- function(n, prob) factor(sample(letters[1:5], n, TRUE, prob), letters[1:5])
+  draw <- function(n, prob) factor(sample(5, n, TRUE, prob), 1:5, letters[1:5])
   target <- target_custom(
-    NULL, list(z = draw(1, masses)), sample = function() list(z = draw(1, masses))
+    NULL, list(z = draw(1, masses)),
+    sample = function() list(z = draw(1, masses))
   )
   right <- check_draws(as.integer(draw(4000, masses)), target, alpha = 1e-5)
   expect_passes(right)

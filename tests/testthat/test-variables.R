@@ -22,7 +22,8 @@ test_that("names pass through every verb", {
   expect_error(quantile(named, 0.5, "{nu}"), "not `{nu}`", fixed = TRUE)
 
   free <- transform_unconstrain(named) |> transform_funnel()
-  expect_identical(variable_names(mix(free, std_normal(4))), c(columns[1:3], "w"))
+  mixed <- mix(free, std_normal(4))
+  expect_identical(variable_names(mixed), c(columns[1:3], "w"))
   expect_null(variable_names(std_normal(2)))
   expect_null(dimnames(sample_random(independent(std_normal(2)), 1)))
 })
@@ -47,7 +48,8 @@ test_that("points are matched by name, in any form", {
   )
   for (form in forms) expect_equal(log_density(named, form), c(want))
   point <- split_point(named, x[1, 5:1])
-  expect_equal(point, lapply(list(mu = 1, beta = 2:3, w = 4:5), \(j) c(unname(x)[1, j])))
+  row <- unname(x[1, ])
+  expect_equal(point, list(mu = row[1], beta = row[2:3], w = row[4:5]))
   closure <- log_density_fn(named)
   for (one in list(point, rev(point), x[1, 5:1], x[1, ], unname(x[1, ]))) {
     expect_equal(closure(one), want[[1]])
