@@ -17,6 +17,9 @@ reference:
       - mix
       - directional_weight
       - priors
+      - prior_normal
+      - prior_categorical
+      - prior_wishart
       - target_catalog
       - target_custom
       - variable_names

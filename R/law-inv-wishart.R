@@ -10,9 +10,9 @@
 #' The density is that of the \eqn{p (p + 1) / 2} entries of one triangle. It is
 #' 0 at a matrix that is not symmetric and positive definite.
 #'
-#' With `df` less than about 0.5 above \eqn{p - 1}, draws are often singular to
-#' rounding. Within 0.05 of it, they can pass `1e290 * S`, and are then held
-#' near that size.
+#' The diagonal of each draw is raised by \eqn{8 p} roundings, so that even a
+#' nearly singular one has a Cholesky root. With `df` within 0.05 of
+#' \eqn{p - 1}, a draw can pass `1e290 * S`, and is then held near that size.
 #'
 #' @inheritSection dmvn_canonical Matrices
 #' @inheritParams ddirichlet

@@ -67,13 +67,9 @@ recycle_columns <- function(x, count, arg) {
   x[, rep_len(seq_len(ncol(x)), count), drop = FALSE]
 }
 
-solve_root <- function(root, x, system) {
-  matrix(as.double(Matrix::solve(root$factor, x, system = system)), nrow(x))
-}
-
 whitened_means <- function(root, b, count) {
-  means <- solve_root(root, b[root$order, , drop = FALSE] + 0, "L")
-  recycle_columns(means, count, "b")
+  means <- Matrix::solve(root$lower, b[root$order, , drop = FALSE] + 0)
+  recycle_columns(matrix(as.double(means), nrow(b)), count, "b")
 }
 
 sparse_draws <- function(n, b, Q) {
@@ -83,7 +79,8 @@ sparse_draws <- function(n, b, Q) {
   draws <- matrix(0, n, nrow(Q))
   if (n > 0) {
     z <- whitened_means(root, b, n) + rtruncnorm(length(draws))
-    draws[, root$order] <- t(solve_root(root, z, "Lt"))
+    x <- Matrix::solve(root$factor, z, system = "Lt")
+    draws[, root$order] <- matrix(as.double(x), n, byrow = TRUE)
   }
   colnames(draws) <- rownames(b) %||% colnames(Q)
   spoilt <- !is.finite(rowSums(draws))

@@ -19,7 +19,8 @@
 #' @param alpha Two or more positive concentrations.
 #' @return A [distribution].
 #' @seealso [dtruncnorm()], [dhnorm()], [dhcauchy()], [dht()], [dinvgauss()],
-#'   [dgig()], [dpg()] and [ddirichlet()] for the definitions and methods.
+#'   [dgig()], [dpg()] and [ddirichlet()] for the definitions and methods;
+#'   [prior_normal()], [prior_categorical()] and [prior_wishart()] for more.
 #' @references Gelman, A. (2006). Prior distributions for variance parameters in
 #'   hierarchical models. *Bayesian Analysis*, 1, 515-534.
 #'

@@ -1,7 +1,8 @@
 #' Open a constrained distribution onto the whole space
 #'
-#' Maps half-lines, intervals, simplexes and products of these onto \eqn{R^n},
-#' with the Jacobian, so that a gradient sampler can be tested on any prior.
+#' Maps half-lines, intervals, simplexes, covariance and correlation matrices,
+#' and products of these onto \eqn{R^n}, with the Jacobian, so that a gradient
+#' sampler can be tested on any prior.
 #'
 #' | Support | New coordinate |
 #' |---|---|
@@ -10,16 +11,22 @@
 #' | \eqn{x < b} | \eqn{\log(b - x)} |
 #' | \eqn{a < x < b} | \eqn{\log(x - a) - \log(b - x)} |
 #' | a simplex of \eqn{K} parts | \eqn{\log(x_j / x_K)} for \eqn{j < K} |
+#' | a covariance matrix \eqn{R R'} | \eqn{\log R_{jj}}, and \eqn{R_{ij}} |
+#' | a correlation matrix | \eqn{\tanh^{-1} r_{ij}} |
 #'
-#' Dirichlets, gammas, inverse gammas and half-t laws with `nu < 1` are handled
-#' on the log scale throughout, so they stay exact when tiny shapes make \eqn{x}
-#' itself underflow or overflow. Such a half-t takes two hypercube coordinates.
-#' Any other univariate law is refused if over 1e-6 of its mass overflows or
-#' rounds onto a bound.
+#' Here \eqn{R} is the lower Cholesky root, and \eqn{r_{ij}} is the partial
+#' correlation of \eqn{i} and \eqn{j} given the variables before \eqn{j}. Both
+#' run down the columns of the lower triangle, over \eqn{i > j}.
+#'
+#' Dirichlets, betas, gammas, inverse gammas, the matrix priors and half-t laws
+#' with `nu < 1` are handled on the log scale throughout, so they stay exact
+#' when tiny shapes make \eqn{x} itself underflow or overflow. A beta, a partial
+#' correlation and such a half-t each take two hypercube coordinates. Any other
+#' law is refused if over 1e-6 of its mass overflows or rounds onto a bound.
 #'
 #' @param dist A [distribution] whose support is such a product. Apply this
 #'   before any transform that would bend or rotate the support.
-#' @return A [distribution], with one dimension fewer for each simplex.
+#' @return A [distribution], with a dimension for each free coordinate.
 #' @references Aitchison, J. (1982). The statistical analysis of compositional
 #'   data. *Journal of the Royal Statistical Society B*, 44, 139-177.
 #' @examples

@@ -96,10 +96,12 @@ for (kind in c("fixed", "varying")) {
     `base R` = dgamma(1 / x, shape, scale) / x^2, n = 1e5, floor = 2
   )
   job(paste("pinv_gamma,", kind), pinv_gamma(x, shape, scale),
-    `base R` = pgamma(1 / x, shape, scale, lower.tail = FALSE), n = 1e5
+    `base R` = pgamma(1 / x, shape, scale, lower.tail = FALSE),
+    n = 1e5, floor = 2
   )
   job(paste("qinv_gamma,", kind), qinv_gamma(u, shape, scale),
-    `base R` = 1 / qgamma(u, shape, scale, lower.tail = FALSE), n = 1e5
+    `base R` = 1 / qgamma(u, shape, scale, lower.tail = FALSE),
+    n = 1e5, floor = 2
   )
 }
 

@@ -38,9 +38,9 @@ Its mean is \code{S / (df - p - 1)}, and its inverse is Wishart with scale
 The density is that of the \eqn{p (p + 1) / 2} entries of one triangle. It is
 0 at a matrix that is not symmetric and positive definite.
 
-With \code{df} less than about 0.5 above \eqn{p - 1}, draws are often singular to
-rounding. Within 0.05 of it, they can pass \code{1e290 * S}, and are then held
-near that size.
+The diagonal of each draw is raised by \eqn{8 p} roundings, so that even a
+nearly singular one has a Cholesky root. With \code{df} within 0.05 of
+\eqn{p - 1}, a draw can pass \code{1e290 * S}, and is then held near that size.
 }
 \section{Matrices}{
 

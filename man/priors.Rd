@@ -74,5 +74,6 @@ American Statistical Association}, 108, 1339-1349.
 }
 \seealso{
 \code{\link[=dtruncnorm]{dtruncnorm()}}, \code{\link[=dhnorm]{dhnorm()}}, \code{\link[=dhcauchy]{dhcauchy()}}, \code{\link[=dht]{dht()}}, \code{\link[=dinvgauss]{dinvgauss()}},
-\code{\link[=dgig]{dgig()}}, \code{\link[=dpg]{dpg()}} and \code{\link[=ddirichlet]{ddirichlet()}} for the definitions and methods.
+\code{\link[=dgig]{dgig()}}, \code{\link[=dpg]{dpg()}} and \code{\link[=ddirichlet]{ddirichlet()}} for the definitions and methods;
+\code{\link[=prior_normal]{prior_normal()}}, \code{\link[=prior_categorical]{prior_categorical()}} and \code{\link[=prior_wishart]{prior_wishart()}} for more.
 }

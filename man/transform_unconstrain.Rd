@@ -11,11 +11,12 @@ transform_unconstrain(dist)
 before any transform that would bend or rotate the support.}
 }
 \value{
-A \link{distribution}, with one dimension fewer for each simplex.
+A \link{distribution}, with a dimension for each free coordinate.
 }
 \description{
-Maps half-lines, intervals, simplexes and products of these onto \eqn{R^n},
-with the Jacobian, so that a gradient sampler can be tested on any prior.
+Maps half-lines, intervals, simplexes, covariance and correlation matrices,
+and products of these onto \eqn{R^n}, with the Jacobian, so that a gradient
+sampler can be tested on any prior.
 }
 \details{
 \tabular{ll}{
@@ -25,14 +26,20 @@ with the Jacobian, so that a gradient sampler can be tested on any prior.
    \eqn{x < b} \tab \eqn{\log(b - x)} \cr
    \eqn{a < x < b} \tab \eqn{\log(x - a) - \log(b - x)} \cr
    a simplex of \eqn{K} parts \tab \eqn{\log(x_j / x_K)} for \eqn{j < K} \cr
+   a covariance matrix \eqn{R R'} \tab \eqn{\log R_{jj}}, and \eqn{R_{ij}} \cr
+   a correlation matrix \tab \eqn{\tanh^{-1} r_{ij}} \cr
 }
 
 
-Dirichlets, gammas, inverse gammas and half-t laws with \code{nu < 1} are handled
-on the log scale throughout, so they stay exact when tiny shapes make \eqn{x}
-itself underflow or overflow. Such a half-t takes two hypercube coordinates.
-Any other univariate law is refused if over 1e-6 of its mass overflows or
-rounds onto a bound.
+Here \eqn{R} is the lower Cholesky root, and \eqn{r_{ij}} is the partial
+correlation of \eqn{i} and \eqn{j} given the variables before \eqn{j}. Both
+run down the columns of the lower triangle, over \eqn{i > j}.
+
+Dirichlets, betas, gammas, inverse gammas, the matrix priors and half-t laws
+with \code{nu < 1} are handled on the log scale throughout, so they stay exact
+when tiny shapes make \eqn{x} itself underflow or overflow. A beta, a partial
+correlation and such a half-t each take two hypercube coordinates. Any other
+law is refused if over 1e-6 of its mass overflows or rounds onto a bound.
 }
 \examples{
 prior <- independent(prior_half_cauchy(1), prior_dirichlet(c(2, 3, 5)))

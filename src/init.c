@@ -16,6 +16,7 @@
   APPLY(statistics)                                                            \
   APPLY(thread)                                                                \
   APPLY(tree)                                                                  \
+  APPLY(triangle)                                                              \
   APPLY(truncnorm)
 #define DECLARE(name) extern const R_CallMethodDef name##_routines[];
 #define LIST(name) name##_routines,

@@ -32,7 +32,7 @@ SIMD_INLINE void dot_tile(int lanes, int n, double (*a)[PANEL_ROWS],
   const int whole = n - n % lanes;
   for (int row = 0; row < whole; row += lanes) {
     PRAGMA(GCC unroll 4)
-    for (int r = 0; r < 4; r++) {
+    for (ptrdiff_t r = 0; r < 4; r++) {
       PRAGMA(GCC unroll 2)
       for (int i = 0; i < lanes; i++) {
         const double left = a[r][row + i];

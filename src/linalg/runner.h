@@ -33,9 +33,10 @@ static inline bool run_tasks(runner *host, const task_list *tasks) {
     host->run(tasks);
     return true;
   }
-  double *scratch = NULL;
-  if (host && tasks->scratch > 0 &&
-      !(scratch = runner_doubles(host, tasks->scratch)))
+  double none, *scratch = host && tasks->scratch > 0
+                              ? runner_doubles(host, tasks->scratch)
+                              : &none;
+  if (!scratch)
     return false;
   for (ptrdiff_t k = 0; k < tasks->count; k++)
     tasks->run(tasks->data, k, scratch);

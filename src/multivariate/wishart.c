@@ -1,31 +1,28 @@
 #include "multivariate/wishart.h"
 
+#include "linalg/product.h"
 #include "numeric/gamma.h"
 #include "numeric/lanes.h"
 #include "numeric/special.h"
 
-#define LOG_TWO 0.693147180559945309417
 #define LOG_PI 1.14472988584940017414
 
-/* Keeps the draws of a df just above p - 1 within the doubles. */
-#define LEAST_GAMMA 1e-290
-
-SIMD_LOOPS(void, draw_bartlett,
-           (int n, const multi_parameters *par, bool inverse, rng *generator,
-            double *triangles),
-           (n, par, inverse, generator, triangles)) {
+static SIMD_LOOPS(void, draw_bartlett,
+                  (int n, const multi_parameters *par, rng *generator,
+                   double *triangles),
+                  (n, par, generator, triangles)) {
   const ptrdiff_t p = par->size;
   const bool shared = par->shared[WISHART_DF];
   double shape[BLOCK];
   for (ptrdiff_t j = 0; j < p; j++) {
     double *pivot = triangles + (j * p + j) * n;
     FOR_LANES (i, shared ? 1 : n) {
-      shape[i] = 0.5 * bartlett_df(par->value[WISHART_DF][i], p, j, inverse);
+      shape[i] = 0.5 * bartlett_df(par->value[WISHART_DF][i], p, j, true);
     }
     memset(pivot - j * n, 0, sizeof *pivot * j * n);
     rng_gammas(generator, n, shape, shared, pivot);
     FOR_LANES (i, n) {
-      pivot[i] = sqrt(2 * greater(pivot[i], LEAST_GAMMA));
+      pivot[i] = greater(sqrt(2 * pivot[i]), LEAST_PIVOT);
     }
     fill_normals(generator, (p - j - 1) * n, pivot + n);
   }
@@ -127,6 +124,40 @@ SIMD_LOOPS(void, roots_of_points,
     }
 }
 
+SIMD_LOOPS(void, square_roots,
+           (int n, ptrdiff_t p, const double *roots, double *x, runner *host),
+           (n, p, roots, x, host)) {
+  square_triangles(n, p, roots, x, host);
+  const double growth = 1 + definite_slack(p);
+  for (ptrdiff_t j = 0; j < p; j++)
+    FOR_LANES (i, n) {
+      x[(j * p + j) * n + i] *= growth;
+    }
+}
+
+/* With G for the gradient, 2 G R is the slopes plus power R'^-1. */
+void gradient_from_roots(int n, ptrdiff_t p, const double *roots, double power,
+                         double *slopes, double *gradient) {
+  const triangle lower = {roots, p, p, false};
+  memset(gradient, 0, sizeof *gradient * p * p * n);
+  for (ptrdiff_t j = 0; j < p; j++) {
+    fill_lanes(n, power, gradient + (j * p + j) * n);
+    solve_triangle(n, lower, true, gradient + j * p * n, NULL);
+  }
+  add_multiple(p * p * n, 1, gradient, slopes);
+  for (ptrdiff_t j = 0; j < p; j++) {
+    for (ptrdiff_t m = 0; m < p; m++)
+      FOR_LANES (i, n) {
+        gradient[(j * p + m) * n + i] = 0.5 * slopes[(m * p + j) * n + i];
+      }
+    solve_triangle(n, lower, true, gradient + j * p * n, NULL);
+  }
+  for (ptrdiff_t j = 0; j < p; j++)
+    for (ptrdiff_t m = 0; m < j; m++)
+      memcpy(gradient + (j * p + m) * n, gradient + (m * p + j) * n,
+             sizeof *gradient * n);
+}
+
 static bool has_valid_df(int n, const multi_parameters *par) {
   for (int i = 0; i < (par->shared[WISHART_DF] ? 1 : n); i++) {
     const double df = par->value[WISHART_DF][i];
@@ -144,9 +175,9 @@ static bool draw(int n, const multi_parameters *par, rng *generator,
       out[k] = NAN;
     return false;
   }
-  draw_bartlett(n, par, true, generator, out);
+  draw_bartlett(n, par, generator, out);
   roots_from_bartlett(n, par, true, out, work);
-  square_triangles(n, p, work, out, par->host);
+  square_roots(n, p, work, out, par->host);
   return true;
 }
 

@@ -18,9 +18,9 @@ static inline double bartlett_df(double df, ptrdiff_t p, ptrdiff_t j,
   return df - (double)(inverse ? p - 1 - j : j);
 }
 
-/* Draws of that triangle. */
-void draw_bartlett(int n, const multi_parameters *par, bool inverse,
-                   rng *generator, double *triangles);
+/* A floor on its diagonal, which keeps the draws of a df just above p - 1
+ * within the doubles. */
+#define LEAST_PIVOT 1e-145
 
 /* The roots R that such triangles stand for, and the way back. */
 void roots_from_bartlett(int n, const multi_parameters *par, bool inverse,
@@ -38,5 +38,21 @@ void wishart_log_density(int n, const multi_parameters *par, bool inverse,
  * `margin` of 0, and the identity. */
 void roots_of_points(int n, ptrdiff_t p, const double *x, double *roots,
                      double *log_pivots, double *margin, runner *host);
+
+/* Rounding can leave R R' singular. Raising its diagonal by this share makes up
+ * for that, so that every draw has a root and a density. */
+static inline double definite_slack(ptrdiff_t p) {
+  return 8 * (double)p * DBL_EPSILON;
+}
+
+/* The points R R', with that slack. */
+void square_roots(int n, ptrdiff_t p, const double *roots, double *x,
+                  runner *host);
+
+/* The gradient in X of power * log det R + f, given the `slopes` of f in a
+ * whole matrix R, which are overwritten. Entries (i, j) and (j, i) each get
+ * half the slope of the two together. */
+void gradient_from_roots(int n, ptrdiff_t p, const double *roots, double power,
+                         double *slopes, double *gradient);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "numeric/simd.h"
 
+#define LOG_TWO 0.693147180559945309417
 #define HALF_LOG_TWO_PI 0.91893853320467274178
 
 /* e^t - 1 - t by Taylor's series, for |t| <= EXP_EXCESS_RADIUS. Further out,

@@ -1,8 +1,10 @@
 /* The inverse gamma law: x^(-shape - 1) exp(-scale / x). It is the GIG law with
- * lambda = -shape, chi = 2 scale and psi = 0, which gives its tails. */
+ * lambda = -shape, chi = 2 scale and psi = 0, which gives its tables
+ * and its extreme tails. */
 #include <float.h>
 
 #include "numeric/gamma.h"
+#include "numeric/gamma_tails.h"
 #include "priors/gig/gig.h"
 
 /* Above this shape, a gamma variable underflows with a chance below 1e-30. */
@@ -66,44 +68,65 @@ static SIMD_LOOPS(void, log_density,
   }
 }
 
-/* The GIG law of X / unit. The unit is 2 where chi would otherwise overflow. */
-typedef struct {
-  double lambda[BLOCK], chi[BLOCK], psi[BLOCK], unit[BLOCK];
-} gig_block;
-
-static law_parameters as_gig(int n, const law_parameters *par, gig_block *gig) {
-  for (int i = 0; i < n; i++) {
-    gig->unit[i] = par->value[1][i] > DBL_MAX / 2 ? 2 : 1;
-    gig->lambda[i] = -par->value[0][i];
-    gig->chi[i] = par->value[1][i] * (gig->unit[i] == 1 ? 2 : 1);
-    gig->psi[i] = 0;
+/* The GIG's tail or quantile at one value, as the law of X / unit. The unit is
+ * 2 where chi would otherwise overflow. */
+static double by_gig(law_operation operation, double x, double shape,
+                     double scale, tail_scale tail) {
+  const double unit = scale > DBL_MAX / 2 ? 2 : 1;
+  const double theta[] = {-shape, scale * (2 / unit), 0};
+  const law_parameters gig = single_parameters(3, theta);
+  double out;
+  if (operation == LAW_QUANTILE) {
+    law_gig.quantile(1, &x, &gig, tail, &out);
+    return out * unit;
   }
-  return (law_parameters){
-      {gig->lambda, gig->chi, gig->psi}, par->shared, par->state};
+  law_gig.cdf(1, &(double){x > 1e-300 ? x / unit : x}, &gig, tail, &out);
+  return out;
 }
 
+/* With a state, the GIG's loops read their table and no parameter. */
 static void cdf(int n, const double *x, const law_parameters *par,
-                tail_scale scale, double *out) {
-  gig_block gig;
-  const law_parameters theta = as_gig(n, par, &gig);
+                tail_scale tail, double *out) {
+  if (par->state) {
+    law_gig.cdf(n, x, par, tail, out);
+    return;
+  }
+  const double *shape = par->value[0], *scale = par->value[1];
+  double y[BLOCK], log_tail[BLOCK], side[BLOCK];
+  assume_lanes(n);
+  FOR_LANES (i, n) {
+    y[i] = scale[i] / x[i];
+  }
+  gamma_log_tails(n, shape, y, log_tail, side);
+  fill_lanes(n, 1, y);
+  tail.lower = !tail.lower;
+  write_tails(n, y, log_tail, side, tail, out);
+  tail.lower = !tail.lower;
   for (int i = 0; i < n; i++)
-    gig.unit[i] = x[i] > 1e-300 ? x[i] / gig.unit[i] : x[i];
-  law_gig.cdf(n, gig.unit, &theta, scale, out);
+    if (isnan(log_tail[i]))
+      out[i] = by_gig(LAW_CDF, x[i], shape[i], scale[i], tail);
 }
 
 static void quantile(int n, const double *p, const law_parameters *par,
-                     tail_scale scale, double *out) {
-  gig_block gig;
-  const law_parameters theta = as_gig(n, par, &gig);
-  law_gig.quantile(n, p, &theta, scale, out);
+                     tail_scale tail, double *out) {
+  if (par->state) {
+    law_gig.quantile(n, p, par, tail, out);
+    return;
+  }
+  const double *shape = par->value[0], *scale = par->value[1];
+  double log_lower[BLOCK], log_upper[BLOCK];
+  read_log_tails(n, p, tail, log_lower, log_upper);
+  gamma_quantiles(n, shape, log_upper, log_lower, out);
   for (int i = 0; i < n; i++)
-    out[i] *= gig.unit[i];
+    out[i] = isnan(out[i])
+                 ? by_gig(LAW_QUANTILE, p[i], shape[i], scale[i], tail)
+                 : scale[i] / out[i];
 }
 
 static bool prepare(const double *theta, law_operation operation, double count,
                     void *state) {
   return (operation == LAW_CDF || operation == LAW_QUANTILE) &&
-         theta[1] <= DBL_MAX / 2 &&
+         count > 2 * TAIL_TABLE_COST && theta[1] <= DBL_MAX / 2 &&
          law_gig.prepare((double[]){-theta[0], 2 * theta[1], 0}, operation,
                          count, state);
 }

@@ -89,6 +89,8 @@ extern const law law_invgauss;  /* mean, shape */
 extern const law law_gig;       /* lambda, chi, psi */
 extern const law law_pg;        /* h, z */
 extern const law law_inv_gamma; /* shape, scale */
+extern const law law_student_t; /* nu, mean, sigma */
+extern const law law_beta;      /* a, b */
 
 /* NULL if no law has that name. */
 const law *law_named(const char *name);

@@ -3,9 +3,9 @@
 
 #include "priors/law.h"
 
-static const law *const laws[] = {&law_truncnorm, &law_hnorm,    &law_hcauchy,
-                                  &law_ht,        &law_invgauss, &law_gig,
-                                  &law_pg,        &law_inv_gamma};
+static const law *const laws[] = {
+    &law_truncnorm, &law_hnorm, &law_hcauchy,   &law_ht,        &law_invgauss,
+    &law_gig,       &law_pg,    &law_inv_gamma, &law_student_t, &law_beta};
 
 const law *law_named(const char *name) {
   for (size_t i = 0; i < sizeof laws / sizeof laws[0]; i++)

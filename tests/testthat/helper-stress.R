@@ -56,6 +56,12 @@ good_call <- function(name) {
     dinv_wishart = ,
     rinv_wishart = alist(x = diag(2), df = 3, S = diag(2)),
     rregression = alist(X = diag(2), y = 1:2),
+    prior_gamma = ,
+    prior_inverse_gamma = alist(shape = 2),
+    prior_beta = alist(a = 2),
+    prior_categorical = alist(prob = 1:2),
+    prior_wishart = ,
+    prior_inverse_wishart = alist(df = 3, S = diag(2)),
     pgdraw = alist(c = 1:2),
     hdr_levels = alist(n = 128),
     check_joint = alist(kernel = function(theta, data) -theta)

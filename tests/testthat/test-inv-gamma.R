@@ -1,6 +1,6 @@
 test_that("densities, tails and quantiles are those of a gamma's reciprocal", {
   set.seed(1)
-  n <- 1200
+  n <- 2100
   for (laws in c(1, 1, n)) {
     shape <- 10^runif(laws, -1, 4)
     scale <- 10^runif(laws, -50, 50)
@@ -8,7 +8,7 @@ test_that("densities, tails and quantiles are those of a gamma's reciprocal", {
     gamma <- qgamma(log_p, shape, log.p = TRUE)
     x <- scale / gamma
     expect_close <- function(got, want, floor = 1) {
-      expect_lt(max(scaled_error(got, want, floor)), 1e-9)
+      expect_lt(max(scaled_error(got, want, floor)), 1e-10)
     }
     expect_close(
       dinv_gamma(x, shape, scale, log = TRUE),

@@ -60,7 +60,8 @@ test_that("draws follow the law, and are exactly symmetric", {
   }
   S <- diag(c(1e-20, 1, 1e20))
   expect_true(all(is.finite(dinv_wishart(rinv_wishart(99, 5, S), 5, S, TRUE))))
-  expect_true(all(is.finite(rinv_wishart(999, 2.001, diag(3)))))
+  x <- rinv_wishart(999, 2.001, diag(3))
+  expect_true(all(is.finite(rmvn_canonical(999, 1:3, x))))
   draw <- function() rinv_wishart(3e4, 4, diag(3))
   expect_identical(on_threads(2, draw()), on_threads(1, draw()))
 })
