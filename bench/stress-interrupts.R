@@ -21,7 +21,7 @@ calls <- expression(
   sobol_points(2^26, 8, scramble = TRUE), quantile(many, u[1:100]),
   dpg(u, h), ppg(u, h), qpg(u, h), qgig(u, h, 1, 1), qht(u, h), rpg(1e8, h),
   rgig(2e8, h, 1, 1), rdirichlet(1e8, c(0.1, 1, 2)),
-  rinv_wishart(5e7, 3, diag(2)), rmvn_canonical(2e4, 1:3000, diag(3000)),
+  rinv_wishart(1e5, 50, diag(40)), rmvn_canonical(2e4, 1:3000, diag(3000)),
   mix(heavy, heavy, weights = directional_weight(rep(1, 10))),
   transform_linear(std_normal(1500), diag(1500) + 1e-3),
   transform_custom(

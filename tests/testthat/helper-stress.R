@@ -206,6 +206,11 @@ hostile_target <- function(d, depth, sizes = any_sizes) {
       call("prior_gig", signed(1), sizes(1), sizes(1)),
       call("prior_gig", sizes(1), 0, sizes(1)),
       call("prior_gig", -sizes(1), sizes(1), 0),
+      call("prior_normal", signed(1), sizes(1)),
+      call("prior_student_t", sizes(1), signed(1), sizes(1)),
+      call("prior_uniform", -sizes(1), sizes(1)),
+      call("prior_inverse_gamma", sizes(1), sizes(1)),
+      call("prior_beta", sizes(1), sizes(1)),
       call("prior_polya_gamma", sizes(1), signed(1))
     ))
   }

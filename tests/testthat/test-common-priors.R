@@ -2,7 +2,8 @@
 common_priors <- list(
   list(prior_normal(1, 2), \(x) dnorm(x, 1, 2), \(x) pnorm(x, 1, 2)),
   list(
-    prior_student_t(7, 1, 2), \(x) dt((x - 1) / 2, 7) / 2, \(x) pt((x - 1) / 2, 7)
+    prior_student_t(7, 1, 2), \(x) dt((x - 1) / 2, 7) / 2,
+    \(x) pt((x - 1) / 2, 7)
   ),
   list(prior_uniform(-1, 3), \(x) dunif(x, -1, 3), \(x) punif(x, -1, 3)),
   list(prior_gamma(2.5, 3), \(x) dgamma(x, 2.5, 3), \(x) pgamma(x, 2.5, 3)),
@@ -81,7 +82,7 @@ test_that("a categorical prior has its classes, through every verb", {
   expect_equal(marginal_cdf(prior, c(-Inf, 2, 3.5, 9)), c(0, 0.1, 0.3, 1))
   expect_identical(quantile(prior, c(0, 0.1, 0.3, 0.31, 1)), c(2, 2, 3, 5, 5))
   expect_identical(c(from_hypercube(prior, c(0, 0.2, 1))), c(2, 3, 5))
-  expect_equal(unlist(exact_moments(prior)[1:2]), c(mean = 4.3, variance = 1.21))
+  expect_equal(c(mean(prior), exact_moments(prior)$variance), c(4.3, 1.21))
   x <- sample_random(prior, 2e4)
   expect_uniform(cumsum(prob)[x] - runif(2e4) * prob[x])
   expect_standard_normal(source_of(prior, x)$normal)

@@ -86,7 +86,8 @@ test_that("draws have the moments, marginals and source of their law", {
   }
   others <- t(matrix(rWishart(3000, 4.5, scale_3), 9))
   expect_standard_normal(source_of(matrix_priors[[1]], others)$normal)
-  expect_identical(mean(prior_inverse_wishart(3, diag(2))), c(Inf, NaN, NaN, Inf))
+  heavy <- prior_inverse_wishart(3, diag(2))
+  expect_identical(mean(heavy), c(Inf, NaN, NaN, Inf))
   expect_error(
     quantile(matrix_priors[[1]], 0.5, 2),
     class = "mcmclab_error_no_closed_form"
@@ -97,7 +98,8 @@ test_that("nearly singular draws stay in the support", {
   set.seed(3)
   for (prior in list(
     prior_wishart(2.01, scale_3), prior_inverse_wishart(2.01, scale_3),
-    prior_lkj(5, 0.01), prior_wishart(50, diag(10^seq(-20, 20, length.out = 45)))
+    prior_lkj(5, 0.01),
+    prior_wishart(50, diag(10^seq(-20, 20, length.out = 45)))
   )) {
     expect_true(all(is.finite(log_density(prior, sample_random(prior, 300)))))
   }
