@@ -4,8 +4,10 @@
 #' on the simplex is proportional to \eqn{\prod_j x_j^{\alpha_j - 1}}.
 #'
 #' Rows of `x` and of `alpha` are recycled against each other, and rows of
-#' `alpha` to `n`, which must not be fewer. A matrix of one column, such as a
-#' product gives, counts as a vector. Components are matched by position.
+#' `alpha` to `n`. It is an error if rows would be left over, or if those of a
+#' [table()] would be recycled: for one law over all the cells, use `c(alpha)`.
+#' A matrix of one column, such as a product gives, counts as a vector.
+#' Components are matched by position.
 #'
 #' A point is on the simplex if no component is negative and they sum to 1
 #' within 1.5e-8, the tolerance of [all.equal()]. Elsewhere the density is 0. A

@@ -34,8 +34,10 @@ on the simplex is proportional to \eqn{\prod_j x_j^{\alpha_j - 1}}.
 }
 \details{
 Rows of \code{x} and of \code{alpha} are recycled against each other, and rows of
-\code{alpha} to \code{n}, which must not be fewer. A matrix of one column, such as a
-product gives, counts as a vector. Components are matched by position.
+\code{alpha} to \code{n}. It is an error if rows would be left over, or if those of a
+\code{\link[=table]{table()}} would be recycled: for one law over all the cells, use \code{c(alpha)}.
+A matrix of one column, such as a product gives, counts as a vector.
+Components are matched by position.
 
 A point is on the simplex if no component is negative and they sum to 1
 within 1.5e-8, the tolerance of \code{\link[=all.equal]{all.equal()}}. Elsewhere the density is 0. A

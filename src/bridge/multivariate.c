@@ -117,21 +117,26 @@ static SEXP read_parameters(multi_call *call, const SEXP *values,
   return names;
 }
 
-/* Sets are recycled only whole, and two that vary go in pairs. The Dirichlet
- * has the looser rule of extraDistr, but drops no set. */
+/* The Dirichlet recycles its rows freely, as in extraDistr. But MCMCpack reads
+ * a whole matrix as one law, which is what a caller means who leaves rows over,
+ * or who asks many draws of a contingency table. */
+static void assert_row_laws(const multi_call *call, const argument *alpha) {
+  const ptrdiff_t rows = alpha->sets.count;
+  if (rows > call->count ||
+      (rows > 1 && rows < call->count && Rf_inherits(alpha->value, "table")))
+    raise_error(
+        "argument",
+        "`alpha` must have one row, or `n` = %.0f, not %.0f, since each "
+        "row is one law. For one law over all its entries, use "
+        "`c(alpha)`.",
+        (double)call->count, (double)rows);
+}
+
+/* Other laws recycle only whole, and two parameters that vary go in pairs. */
 static void assert_recycles(const multi_call *call, ptrdiff_t count,
                             const char *name) {
-  if (count == 1 || call->count == 0)
+  if (count == 1 || call->law == &law_dirichlet)
     return;
-  if (call->law == &law_dirichlet) {
-    if (count > call->count)
-      raise_error("argument",
-                  "`alpha` must have at most `n` = %.0f rows, not %.0f, since "
-                  "each row is one law. For one law over all its entries, use "
-                  "`c(alpha)`.",
-                  (double)call->count, (double)count);
-    return;
-  }
   if (count == 0 || call->count % count != 0)
     raise_error("argument",
                 "`%s` must hold one set of values, or one for each of the %.0f "
@@ -233,6 +238,8 @@ static SEXP multi_draw(SEXP name, SEXP n, SEXP log, SEXP p1, SEXP p2) {
       REAL(out)[i] = NA_REAL;
     Rf_warning("NAs produced");
   } else if (call.count > 0) {
+    if (call.law == &law_dirichlet)
+      assert_row_laws(&call, given);
     call.key = seed_from_r();
     run(&call, given);
   }

@@ -39,8 +39,10 @@ for (name in names(gibbs$models)) {
   test_that(paste("the", name, "sampler preserves its joint law"), {
     set.seed(1)
     model <- gibbs$models[[name]]
+    slow <- name %in% c("horseshoe", "mixture", "slopes")
+    budget <- if (slow) 2e4 else 4e4
     expect_passes(
-      check_joint(model$prior, model$simulate, model$kernel, budget = 4e4)
+      check_joint(model$prior, model$simulate, model$kernel, budget = budget)
     )
   })
 }

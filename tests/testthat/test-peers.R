@@ -16,10 +16,10 @@ test_that("a column of counts is one Dirichlet law, and no row is dropped", {
   expect_identical(dim(rdirichlet(1, as.data.frame(counts))), c(1L, 3L))
   x <- c(0.1, 0.1, 0.8)
   expect_identical(ddirichlet(cbind(x), counts), ddirichlet(x, c(counts)))
-  expect_error(
-    rdirichlet(1, table(mtcars$am, mtcars$cyl) + 1), "c(alpha)",
-    fixed = TRUE, class = "mcmclab_error_argument"
-  )
+  cells <- table(mtcars$am, mtcars$cyl) + 1
+  expect_argument_error(rdirichlet(1, unclass(cells)), "c(alpha)")
+  expect_argument_error(rdirichlet(100, cells), "c(alpha)")
+  expect_identical(dim(rdirichlet(2, cells)), dim(cells))
 })
 
 test_that("products from Matrix count as their values", {
