@@ -1,118 +1,146 @@
 #' Reference samplers
 #'
-#' Three transition kernels in plain R, for teaching and as a starting point:
-#' random-walk Metropolis, the Metropolis-adjusted Langevin algorithm and
-#' Hamiltonian Monte Carlo with a unit mass matrix. Each rejects a proposal
-#' whose log density or gradient is not finite. [run_chain()] iterates any
-#' kernel.
+#' Five transition kernels in plain R, for teaching and as a starting point.
+#' [run_chain()] iterates any kernel, and [record_chain()] shows what these do
+#' inside. None adapts its tuning. Print one to read its code.
 #'
-#' @param target A distribution. For a discrete variable the random walk rounds
-#'   its steps; the others need a gradient and continuous variables.
+#' * `kernel_rwm()` is random-walk Metropolis.
+#' * `kernel_slice()` slices along each coordinate in turn, by stepping out and
+#'   shrinking (Neal 2003).
+#' * `kernel_mala()` is the Metropolis-adjusted Langevin algorithm.
+#' * `kernel_hmc()` is Hamiltonian Monte Carlo with paths of one length.
+#' * `kernel_nuts()` is the no-U-turn sampler, which doubles its path until it
+#'   turns back, and draws from the path's points by their densities (Hoffman
+#'   and Gelman 2014; Betancourt 2017).
+#'
+#' None moves to a point whose log density is not finite. To sample a simplex or
+#' a covariance matrix, apply [transform_unconstrain()] to the target first.
+#'
+#' @param target A distribution. The random walk and the slice sampler take
+#'   discrete variables too; the others need a gradient and continuous ones.
 #' @param scale Standard deviation of the normal proposal: one number, or one
 #'   for each coordinate.
+#' @param width Width of the first interval, and of each step outwards, in the
+#'   same form.
+#' @param max_widths The most widths that an interval may span.
 #' @param step_size Size of a leapfrog step, in the same form. The Langevin
 #'   proposal has this standard deviation and the drift
 #'   `step_size^2 / 2 * gradient`.
 #' @param n_leapfrog Number of leapfrog steps in a transition.
+#' @param mass The mass matrix, which is the covariance of the momentum: a
+#'   number, a diagonal, or a positive definite matrix. The inverse of the
+#'   target's covariance is a good choice.
+#' @param max_depth The most times that a path may double.
 #' @return A `function(x, steps = 1)` that returns the point after `steps`
 #'   transitions, shaped as `x`.
 #' @references
 #' Roberts, G. O. and Tweedie, R. L. (1996). Exponential convergence of Langevin
 #' distributions and their discrete approximations. *Bernoulli* 2, 341-363.
 #'
+#' Neal, R. M. (2003). Slice sampling. *Annals of Statistics* 31, 705-767.
+#'
 #' Neal, R. M. (2011). MCMC using Hamiltonian dynamics. In *Handbook of Markov
 #' Chain Monte Carlo*, chapter 5. Chapman and Hall/CRC.
+#'
+#' Hoffman, M. D. and Gelman, A. (2014). The no-U-turn sampler. *Journal of
+#' Machine Learning Research* 15, 1593-1623.
+#'
+#' Betancourt, M. (2017). A conceptual introduction to Hamiltonian Monte Carlo.
+#' arXiv:1701.02434.
 #' @examples
 #' set.seed(1)
-#' target <- std_normal(2) |> transform_shift(c(1, 0))
-#' draws <- run_chain(kernel_hmc(target, 0.4, 3), init = c(0, 0), n = 2000)
-#' check_draws(draws, target)
+#' target <- std_normal(2) |> transform_linear(c(1, 10))
+#' kernel <- kernel_nuts(target, 0.8, mass = c(1, 1 / 100))
+#' check_draws(run_chain(kernel, init = c(0, 0), n = 2000), target)
+#'
+#' kernel_rwm(target, c(2, 20))
 #' @name reference_samplers
 NULL
 
 #' @rdname reference_samplers
+#' @importFrom stats rexp rnorm runif
 #' @export
 kernel_rwm <- function(target, scale) {
-  log_p <- log_density_fn(assert_distribution(target, "density"))
+  assert_distribution(target, "density")
   scale <- as_numbers(scale, c(1, dimension(target)), above = 0)
   discrete <- which(is_discrete(space_of(target)))
-  metropolis_kernel(target, log_p, function(x, current) {
-    jump <- scale * stats::rnorm(length(x))
+  new_sampler("Random walk", target, function(x, current, log_p) {
+    jump <- scale * rnorm(length(x))
     if (length(discrete) > 0) jump[discrete] <- round(jump[discrete])
     proposal <- x + jump
     proposed <- log_p(proposal)
-    list(x = proposal, log_p = proposed, before = current, after = proposed)
+    list(x = proposal, log_p = proposed, accepted = accepts(proposed, current))
   })
-}
-
-# The Langevin proposal and its Hastings ratio are exactly those of one leapfrog
-# step (Neal 2011, section 5.5.2).
-#' @rdname reference_samplers
-#' @export
-kernel_mala <- function(target, step_size) {
-  kernel_hmc(target, step_size, n_leapfrog = 1)
-}
-
-#' @rdname reference_samplers
-#' @export
-kernel_hmc <- function(target, step_size, n_leapfrog) {
-  assert_distribution(target, "gradient")
-  if (any(is_discrete(space_of(target)))) {
-    abort_argument("target", "continuous", "one with a discrete variable")
-  }
-  step_size <- as_numbers(step_size, c(1, dimension(target)), above = 0)
-  n_leapfrog <- as_count(n_leapfrog, min = 1)
-  log_p <- log_density_fn(target, gradient = TRUE)
-  half_kick <- function(value) step_size / 2 * c(attr(value, "gradient"))
-  metropolis_kernel(target, log_p, function(x, current) {
-    momentum <- stats::rnorm(length(x))
-    before <- current - sum(momentum^2) / 2
-    for (leap in seq_len(n_leapfrog)) {
-      momentum <- momentum + half_kick(current)
-      x <- x + step_size * momentum
-      current <- log_p(x)
-      momentum <- momentum + half_kick(current)
-      if (!is.finite(current)) break
-    }
-    after <- current - sum(momentum^2) / 2
-    list(x = x, log_p = current, before = before, after = after)
-  })
-}
-
-# `propose(x, log_p(x))` gives a point `x`, its `log_p`, and the log densities
-# `before` and `after` the move, momentum included. The kernel remembers where
-# it stopped, so that a chain run a step at a time evaluates no point twice.
-metropolis_kernel <- function(target, log_p, propose) {
-  last <- NULL
-  on_points_of(target, function(x, steps = 1) {
-    state <- if (identical(x, last$x)) last else list(x = x, log_p = log_p(x))
-    for (step in seq_len(steps)) {
-      move <- propose(state$x, state$log_p)
-      if (accepts(move$after, move$before)) state <- move
-    }
-    last <<- state
-    state$x
-  })
-}
-
-# A kernel on numeric vectors, as one that also takes a target's named lists and
-# keeps its variables' order and storage.
-on_points_of <- function(target, kernel) {
-  space <- space_of(target)
-  if (is.null(space$names) && is.double(space$like)) {
-    return(kernel)
-  }
-  function(x, steps = 1) {
-    like <- if (is.list(x)) space$variables else space$like
-    if (is.list(like) && !is.list(x)) {
-      return(kernel(x, steps))
-    }
-    unpack_point(space, kernel(as_packed(x, space, "x"), steps), like)
-  }
 }
 
 # The Metropolis rule, on the log scale.
 accepts <- function(proposed, current) {
-  is.finite(proposed) && !is.na(current) &&
-    log(stats::runif(1)) < proposed - current
+  is.finite(proposed) && !is.na(current) && log(runif(1)) < proposed - current
+}
+
+#' @rdname reference_samplers
+#' @export
+kernel_slice <- function(target, width, max_widths = 100) {
+  assert_untied(assert_distribution(target, "density"))
+  width <- as_numbers(width, c(1, dimension(target)), above = 0, max = 1e100)
+  width <- rep_len(width, dimension(target))
+  max_widths <- as_count(max_widths, min = 1)
+  discrete <- is_discrete(space_of(target))
+  new_sampler("Slice", target, function(x, current, log_p) {
+    slices <- vector("list", length(x))
+    for (j in seq_along(x)) {
+      # A whole number stands for the interval that rounds to it.
+      snap <- if (discrete[[j]]) round else identity
+      slices[[j]] <- slice_line(
+        function(value) log_p(replace(x, j, snap(value))),
+        if (discrete[[j]]) x[[j]] + runif(1, -1 / 2, 1 / 2) else x[[j]],
+        current, width[[j]], max_widths
+      )
+      x[[j]] <- snap(slices[[j]]$value)
+      current <- slices[[j]]$log_p
+    }
+    list(x = x, log_p = current, accepted = TRUE, slices = slices)
+  })
+}
+
+# One slice update of a number (Neal 2003, figures 3 and 5).
+slice_line <- function(log_p, origin, current, width, max_widths) {
+  level <- current - rexp(1)
+  in_slice <- function(height) is.finite(height) && height >= level
+  step_out <- function(end, by, most) {
+    while (most > 0 && in_slice(log_p(end))) {
+      end <- end + by
+      most <- most - 1
+    }
+    end
+  }
+  # Both the first interval and its room to grow are placed at random, so that
+  # any point of the slice within it was as likely to give the same interval.
+  left <- origin - width * runif(1)
+  room <- floor(max_widths * runif(1))
+  ends <- interval <- c(
+    step_out(left, -width, room),
+    step_out(left + width, width, max_widths - 1 - room)
+  )
+  misses <- NULL
+  repeat {
+    value <- runif(1, ends[[1]], ends[[2]])
+    height <- log_p(value)
+    if (in_slice(height) || value %in% c(origin, ends)) break
+    ends[[if (value < origin) 1 else 2]] <- value
+    misses <- c(misses, value)
+  }
+  # An interval that has shrunk to rounding error leaves the point where it was.
+  found <- in_slice(height)
+  list(
+    value = if (found) value else origin,
+    log_p = if (found) height else current,
+    level = level, interval = interval, misses = misses
+  )
+}
+
+assert_untied <- function(target) {
+  if (length(domain_columns(space_of(target), tied_domains)) > 0) {
+    abort_lacking("volume", "target")
+  }
 }

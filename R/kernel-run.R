@@ -1,15 +1,28 @@
 #' Run a chain
 #'
-#' Iterates a kernel, and keeps every point.
+#' Iterates a kernel, and keeps its points in a form that [check_draws()] and
+#' the posterior and bayesplot packages take as it is. Chains run one after
+#' another. A long interactive run shows a progress bar, which
+#' `options(progressr.enable = FALSE)` turns off.
 #'
 #' @param kernel A [kernel][new_kernel]: a `function(x)` that returns the next
 #'   point, a `new_kernel()`, or a named list of updates.
 #' @param init The starting point: a numeric vector, or a named list of arrays.
-#'   For an ensemble, a matrix with a point in each row.
-#' @param n Number of transitions.
+#'   For an ensemble, a matrix with a point in each row. To start several
+#'   `chains` apart, give a matrix or data frame with a row for each, an unnamed
+#'   list with a start for each, or a `function()` that draws one.
+#' @param n Number of draws to keep from each chain, which makes
+#'   `warmup + n * thin` transitions.
 #' @param ... Further arguments to `kernel`, such as data.
-#' @return A matrix with a row for each of the `n` points that follow `init`.
-#'   For an ensemble, an array of iterations by walkers by variables.
+#' @param warmup Number of transitions to discard first. Nothing is tuned.
+#' @param thin Number of transitions from one kept draw to the next.
+#' @param chains Number of chains.
+#' @return A matrix with a row for each draw; `init` is not one. For several
+#'   chains, an array of iterations by chains by variables, in which each walker
+#'   of an ensemble counts as a chain. Variables have their names in `init`, or
+#'   else in the target of a [reference sampler][reference_samplers], or else
+#'   are `x[1]`, `x[2]` and so on.
+#' @seealso [record_chain()] to see inside a run.
 #' @examples
 #' # A Gibbs sampler for a normal pair with correlation `rho`.
 #' gibbs <- list(
@@ -18,39 +31,175 @@
 #' )
 #' set.seed(1)
 #' cor(run_chain(gibbs, list(a = 0, b = 0), 2000, rho = 0.8))
+#'
+#' target <- std_normal(2) |> transform_banana(0.5)
+#' starts <- sample_random(target, 4)
+#' draws <- run_chain(kernel_slice(target, 3), starts, 500, chains = 4)
+#' dim(draws)
 #' @export
-run_chain <- function(kernel, init, n, ...) {
-  further <- rlang::rep_named(...names() %||% rep("", ...length()), list(NULL))
+run_chain <- function(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1) {
+  further <- blank_arguments(...names(), ...length())
   kernel <- as_kernel(kernel, further = further)
-  n <- as_count(n)
-  if (is.data.frame(init) && kernel$points > 1) init <- as.matrix(init)
-  space <- init_space(init, kernel$points)
-  move <- state_mover(kernel)
-  state <- state_starter(kernel)(init, ...)
-  x <- matrix(NA_real_, n * kernel$points, space$size)
-  # States are packed many at once, which is quicker, but not so many that they
-  # would fill the memory.
-  batch <- ceiling(min(256, 2^16 / space$size))
-  for (done in seq(0, by = batch, length.out = ceiling(n / batch))) {
-    states <- vector("list", min(batch, n - done))
-    withCallingHandlers(
-      for (i in seq_along(states)) states[i] <- list(state <- move(state, ...)),
-      error = function(error) {
-        pack_run(kernel, space, states[seq_len(i - 1)], done)
-      }
-    )
-    packed <- pack_run(kernel, space, states, done)
-    x[done * kernel$points + seq_len(nrow(packed)), ] <- packed
-  }
-  colnames(x) <- space$names
-  if (kernel$points == 1) {
-    return(x)
-  }
-  walkers <- array(x, c(kernel$points, n, space$size))
-  dimnames(walkers) <- list(
-    walker = NULL, iteration = NULL, variable = space$names
+  given <- !c(missing(warmup), missing(thin), missing(chains))
+  if (any(given)) assert_own(kernel, c("warmup", "thin", "chains")[given])
+  kept <- list(
+    n = as_count(n), warmup = as.double(as_count(warmup)),
+    thin = as.double(as_count(thin, min = 1))
   )
-  aperm(walkers, c(2, 1, 3))
+  chains <- as_count(chains, min = 1, max = 1e6)
+  starts <- chain_starts(init, chains, kernel$points)
+  space <- init_space(starts[[1]], kernel$points)
+  for (start in starts[-1]) assert_start(start, space, kernel$points)
+  step <- kernel$step
+  counts <- kernel$counts
+
+  # The states after each of `size` more transitions. One that does not fit is
+  # an error, and the cause of any that follows it.
+  advance <- function(state, size, done) {
+    states <- vector("list", size)
+    withCallingHandlers(
+      for (i in seq_len(size)) {
+        state <- if (counts) step(state, ..., steps = 1) else step(state, ...)
+        if (!is.null(state)) states[[i]] <- state
+      },
+      error = \(error) pack_run(kernel, space, states[seq_len(i - 1)], done)
+    )
+    states
+  }
+  pace <- new_pace(chains * (kept$warmup + kept$n * kept$thin), space$size)
+  x <- lapply(starts, function(start) {
+    if (!is.null(kernel$start)) start <- state_starter(kernel)(start, ...)
+    one_chain(kernel, space, start, advance, kept, pace)
+  })
+  as_run(x, kernel$points, run_names(kernel, space))
+}
+
+# Stand-ins for further arguments, by which as_kernel() sees what they fill.
+blank_arguments <- function(names, count) {
+  `names<-`(vector("list", count), names %||% character(count))
+}
+
+# An argument that the kernel takes too could be meant for either.
+assert_own <- function(kernel, arguments) {
+  shared <- intersect(arguments, names(formals(args(kernel$step))))
+  if (length(shared) > 0) {
+    abort_argument(
+      "kernel", "a function whose arguments are not those of `run_chain()`",
+      sprintf("one that takes %s too. Rename it there", quote_names(shared))
+    )
+  }
+}
+
+# States are packed many at once, which is quicker.
+one_chain <- function(kernel, space, state, advance, kept, pace) {
+  walkers <- kernel$points
+  x <- matrix(NA_real_, kept$n * walkers, space$size)
+  total <- kept$warmup + kept$n * kept$thin
+  done <- filled <- 0
+  while (done < total) {
+    size <- pace(total - done)
+    states <- advance(state, size, done)
+    state <- states[[size]]
+    packed <- pack_run(kernel, space, states, done)
+    if (done < kept$warmup || kept$thin > 1) {
+      since <- done + seq_len(size) - kept$warmup
+      wanted <- since > 0 & since %% kept$thin == 0
+      packed <- packed[rep(wanted, each = walkers), , drop = FALSE]
+    }
+    x[filled + seq_len(nrow(packed)), ] <- packed
+    filled <- filled + nrow(packed)
+    done <- done + size
+  }
+  x
+}
+
+# A function that says how many of the transitions `left` to make next: few
+# enough not to fill the memory and, if progress is shown, to take about 0.2 s.
+new_pace <- function(total, dimension, frame = parent.frame()) {
+  most <- ceiling(min(1024, 2^16 / dimension))
+  if (!isTRUE(getOption("progressr.enable", interactive()))) {
+    return(function(left) min(left, most))
+  }
+  force(frame)
+  began <- proc.time()[["elapsed"]]
+  done <- 0
+  bar <- NULL
+  function(left) {
+    seconds <- proc.time()[["elapsed"]] - began
+    if (seconds > 0.5) {
+      bar <<- bar %||%
+        cli::cli_progress_bar("Sampling", total = total, .envir = frame)
+      cli::cli_progress_update(set = done, id = bar, .envir = frame)
+    }
+    size <- min(left, most, 1 + floor(0.2 * done / max(seconds, 1e-3)))
+    done <<- done + size
+    size
+  }
+}
+
+run_names <- function(kernel, space) {
+  if (!is.null(space$names)) {
+    return(space$names)
+  }
+  target <- kernel_target(kernel)
+  names <- if (!is.null(target)) space_of(target)$names
+  if (length(names) == space$size) names else indexed_names(space$size)
+}
+
+indexed_names <- function(size) {
+  if (size == 1) "x" else sprintf("x[%d]", seq_len(size))
+}
+
+# A list of chains, whose walkers take turns down the rows, as draws.
+as_run <- function(chains, walkers, names) {
+  if (length(chains) * walkers == 1) {
+    return(`dimnames<-`(chains[[1]], list(NULL, names)))
+  }
+  n <- nrow(chains[[1]]) / walkers
+  x <- array(unlist(chains), c(walkers, n, length(names), length(chains)))
+  labels <- list(iteration = NULL, chain = NULL, variable = names)
+  if (walkers > 1) names(labels)[[2]] <- "walker"
+  shape <- c(n, walkers * length(chains), length(names))
+  array(aperm(x, c(2, 1, 4, 3)), shape, labels)
+}
+
+# A list of the start of each chain.
+chain_starts <- function(init, chains, walkers) {
+  starts <- if (is.function(init)) {
+    if (any(vapply(formals(init), rlang::is_missing, NA) &
+              names(formals(init)) != "...")) {
+      abort_argument("init", "a `function()`", "one that needs arguments")
+    }
+    lapply(seq_len(chains), function(chain) init())
+  } else if (is.vector(init, "list") && is.null(names(init))) {
+    init
+  } else if (walkers == 1 && holds_starts(init, chains)) {
+    lapply(seq_len(nrow(init)), function(row) {
+      if (is.matrix(init)) init[row, ] else lapply(init, `[[`, row)
+    })
+  } else {
+    rep(list(init), chains)
+  }
+  if (length(starts) != chains) {
+    abort_argument(
+      "init", paste("one start, or one for each of", count_of(chains, "chain")),
+      count_of(length(starts), "start")
+    )
+  }
+  if (walkers == 1) {
+    return(starts)
+  }
+  lapply(starts, \(start) if (is.data.frame(start)) as.matrix(start) else start)
+}
+
+# For one chain, a matrix is one point.
+holds_starts <- function(init, chains) {
+  chains > 1 && length(dim(init)) == 2 && nrow(init) > 1
+}
+
+assert_start <- function(start, space, walkers) {
+  if (walkers > 1) start <- init_space(start, walkers)$like
+  as_packed(start, space, "init")
 }
 
 init_space <- function(init, points) {
@@ -67,7 +216,6 @@ init_space <- function(init, points) {
   space_like(init[1, ], "init")
 }
 
-# A state that does not fit is an error, and the cause of any that follows it.
 pack_run <- function(kernel, space, states, done) {
   x <- pack_states(kernel, space, states)
   for (i in if (anyNA(x)) seq_along(states)) {

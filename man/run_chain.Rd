@@ -4,25 +4,40 @@
 \alias{run_chain}
 \title{Run a chain}
 \usage{
-run_chain(kernel, init, n, ...)
+run_chain(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1)
 }
 \arguments{
 \item{kernel}{A \link[=new_kernel]{kernel}: a \verb{function(x)} that returns the next
 point, a \code{new_kernel()}, or a named list of updates.}
 
 \item{init}{The starting point: a numeric vector, or a named list of arrays.
-For an ensemble, a matrix with a point in each row.}
+For an ensemble, a matrix with a point in each row. To start several
+\code{chains} apart, give a matrix or data frame with a row for each, an unnamed
+list with a start for each, or a \verb{function()} that draws one.}
 
-\item{n}{Number of transitions.}
+\item{n}{Number of draws to keep from each chain, which makes
+\code{warmup + n * thin} transitions.}
 
 \item{...}{Further arguments to \code{kernel}, such as data.}
+
+\item{warmup}{Number of transitions to discard first. Nothing is tuned.}
+
+\item{thin}{Number of transitions from one kept draw to the next.}
+
+\item{chains}{Number of chains.}
 }
 \value{
-A matrix with a row for each of the \code{n} points that follow \code{init}.
-For an ensemble, an array of iterations by walkers by variables.
+A matrix with a row for each draw; \code{init} is not one. For several
+chains, an array of iterations by chains by variables, in which each walker
+of an ensemble counts as a chain. Variables have their names in \code{init}, or
+else in the target of a \link[=reference_samplers]{reference sampler}, or else
+are \code{x[1]}, \code{x[2]} and so on.
 }
 \description{
-Iterates a kernel, and keeps every point.
+Iterates a kernel, and keeps its points in a form that \code{\link[=check_draws]{check_draws()}} and
+the posterior and bayesplot packages take as it is. Chains run one after
+another. A long interactive run shows a progress bar, which
+\code{options(progressr.enable = FALSE)} turns off.
 }
 \examples{
 # A Gibbs sampler for a normal pair with correlation `rho`.
@@ -32,4 +47,12 @@ gibbs <- list(
 )
 set.seed(1)
 cor(run_chain(gibbs, list(a = 0, b = 0), 2000, rho = 0.8))
+
+target <- std_normal(2) |> transform_banana(0.5)
+starts <- sample_random(target, 4)
+draws <- run_chain(kernel_slice(target, 3), starts, 500, chains = 4)
+dim(draws)
+}
+\seealso{
+\code{\link[=record_chain]{record_chain()}} to see inside a run.
 }

@@ -38,6 +38,7 @@ good_arguments <- alist(
   sampler = function(target) sample_random(target, 100),
   check = check_draws(sample_random(std_normal(1), 1e3), std_normal(1)),
   log_density = function(x) -sum(x^2), like = c(0, 0), step = identity,
+  width = 1,
   bug = wrong_kernels()$bug[[1]], ... = std_normal(2)
 )
 

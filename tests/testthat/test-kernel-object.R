@@ -89,7 +89,7 @@ test_that("run_chain() takes every form of kernel", {
     add = function(x, by, steps) x + by * steps,
     double = new_kernel(\(s, by) 2 * s, \(x, by) c(x, by), \(s) s[1] + s[2])
   )
-  expect_equal(run_chain(sweep, 0, 2, by = 1), cbind(c(4, 12)))
+  expect_equal(run_chain(sweep, 0, 2, by = 1), cbind(x = c(4, 12)))
 })
 
 test_that("only `steps` is a count, and a result says how it called", {
@@ -130,7 +130,7 @@ test_that("a kernel that is built wrongly is refused, and a fault is placed", {
   check <- check_kernel(kernel, normal)
   expect_match(check$diagnosis[1], "update `b` returned NaN")
   expect_identical(
-    eval(parse(text = sub(".*`(.*)`.*", "\\1", check$diagnosis[2]))), cbind(NaN)
+    eval(parse(text = sub(".*`(.*)`.*", "\\1", check$diagnosis[2]))), cbind(x = NaN)
   )
   check <- check_kernel(new_kernel(\(x) x[-1], points = 3), normal)
   expect_match(check$diagnosis[1], "in place of a 3 by 1")
