@@ -21,7 +21,8 @@ describe_invalid <- function(run, density, target, names) {
 describe_strays <- function(run, density, target) {
   rows <- stray_rows(target, run$x, density, stats::median(density))
   if (length(rows) > 0) {
-    bulk <- which(chance_beyond(target, run$x) > 0.1)
+    chance <- chance_beyond(target, run$x, seq_along(density), density)
+    bulk <- which(chance > 0.1)
     arrival <- bulk[match(chain_of(run, rows), chain_of(run, bulk))]
     rows <- rows[which(rows > arrival)]
   }

@@ -31,6 +31,10 @@ few_values <- 20
 # No budget can make it matter beside `alpha`.
 stray_chance <- 1e-20
 
+# A stray's log density is at least this far below a typical one. Searching only
+# there saves time, and spares the mode of a funnel, which is far from its bulk.
+stray_depth <- 20
+
 ## Verdicts
 
 # A pass must rule out an error of scale this large.

@@ -1,85 +1,64 @@
-# From shifts in the means of features to errors that a person can picture, and
-# from those to words.
+# From a table of errors (stat-errors.R) to words.
 
-# The `$statistics` of a check, strongest evidence first. `shift` is each
-# feature's mean less its mean under the target, `p_value` is already adjusted,
-# and the test rejects at `critical` standard errors. `convert` turns a matrix
-# of shifts, with a row for each feature, into errors.
-error_table <- function(features, shift, std_error, p_value, critical,
-                        df = Inf, convert = shifts_as_errors) {
-  margin <- stats::qt(0.975, df) * std_error
-  reach <- critical * std_error
-  errors <- convert(features, cbind(
-    shift, shift - margin, shift + margin, shift - reach, shift + reach
-  ))
-  z <- ifelse(shift == 0, 0, shift / std_error)
-  table <- data.frame(
-    features[c("statistic", "quantity", "aspect", "kind")],
-    error = errors[, 1], lower = pmin(errors[, 2], errors[, 3]),
-    upper = pmax(errors[, 2], errors[, 3]),
-    ruled_out = pmax(abs(errors[, 4]), abs(errors[, 5])), z, p_value
-  )
-  table <- table[order(p_value, -abs(z)), ]
-  rownames(table) <- NULL
-  table
-}
-
-# Correlations and shares are in natural units already.
-# `observe(z, shape)` is the mean value of a shape at the true score z.
-shifts_as_errors <- function(features, shifts, observe = shape_values) {
-  aspect <- features$aspect
-  for (name in intersect(c("location", "spread", "overall spread"), aspect)) {
-    curve <- response_curve(name, features$dimension[[1]], observe)
-    shift <- shifts[aspect == name, ]
-    error <- stats::approx(
-      curve$shift, curve$error, shift,
-      yleft = -Inf, yright = Inf, ties = "ordered"
-    )$y
-    shifts[aspect == name, ] <- if (name == "location") error else expm1(error)
+# Clauses on the distinct errors among the statistics that reject, clearest
+# first. One error that several variables share is named once. If none rejects
+# by itself, the clearest still gets its clause.
+describe_failures <- function(statistics, alpha, most = 3) {
+  clauses <- character()
+  repeat {
+    lead <- leading_error(statistics)
+    statistics <- statistics[statistics$p_value < alpha, ]
+    alike <- alike_quantities(statistics, lead)
+    clauses <- c(clauses, paste0(
+      describe_failure(lead),
+      if (length(alike) > 0) paste(", and likewise in", name_some(alike))
+    ))
+    statistics <- statistics[!is_echo(statistics, lead, alike), ]
+    if (nrow(statistics) == 0 || length(clauses) == most) {
+      return(clauses)
+    }
   }
-  for (name in intersect(c("skew", "tails"), aspect)) {
-    shifts[aspect == name, ] <- shifts[aspect == name, ] / edgeworth_slope(name)
+}
+
+# The other quantities whose own clearest error is like that of `lead`.
+alike_quantities <- function(statistics, lead) {
+  if (!lead$aspect %in% c("location", "spread", "skew", "tails")) {
+    return(character())
   }
-  region <- aspect == "region"
-  mass <- (regions$to - regions$from)[match(features$shape, rownames(regions))]
-  shifts[region, ] <- pmax(shifts[region, ] / mass[region], -1)
-  share <- aspect == "share"
-  mass <- features$mean[share]
-  shifts[share, ] <- pmin(pmax(shifts[share, ], -mass), 1 - mass)
-  shifts
+  own <- statistics[
+    statistics$kind == lead$kind & statistics$quantity != lead$quantity,
+  ]
+  own <- own[order(-salience(own)), ]
+  own <- own[!duplicated(own$quantity), ]
+  own$quantity[own$aspect == lead$aspect & own$error * lead$error > 0]
 }
 
-# How fast a shape's mean moves with the skewness or kurtosis of its score.
-edgeworth_slope <- function(shape) {
-  z <- seq(-6, 6, by = 0.05)
-  term <- if (shape == "skew") (z^3 - 3 * z) / 6 else (z^4 - 6 * z^2 + 3) / 24
-  stats::weighted.mean(drop(shape_values(z, shape)) * term, stats::dnorm(z))
+# Whether each statistic may differ merely through the error of `lead`, which
+# the quantities `alike` share.
+is_echo <- function(statistics, lead, alike) {
+  members <- lapply(strsplit(statistics$quantity, " and "), bare_names)
+  named <- bare_names(c(strsplit(lead$quantity, " and ")[[1]], alike))
+  underlying <- grepl("underlying normal ", statistics$quantity)
+  echo <- vapply(members, function(names) any(names %in% named), NA) |
+    statistics$kind %in% c("overall", "density", "mixture") |
+    statistics$statistic == lead$statistic
+  if (lead$kind == "mixture") {
+    echo | statistics$kind != "value"
+  } else if (lead$kind == "overall") {
+    of_scale <- statistics$aspect %in% c("region", "tails", "dependence") |
+      (statistics$aspect == "spread" & statistics$error * lead$error > 0)
+    # A variable whose own error far exceeds the overall one is its cause.
+    stands_out <- statistics$aspect == "spread" &
+      abs(statistics$error) > 2 * abs(lead$error)
+    echo | underlying | (of_scale & !stands_out)
+  } else {
+    echo | underlying != grepl("underlying normal ", lead$quantity)
+  }
 }
 
-# How far a feature's mean moves when a standard normal is shifted, or its log
-# scale changed, by `error`. The overall spread is that of a normal in
-# `dimension` dimensions, read from its log density.
-response_curve <- function(aspect, dimension, observe) {
-  z <- seq(-5, 5, by = 0.25)
-  grid <- seq(-1, 1, by = 0.05)
-  error <- grid * abs(grid) * switch(aspect,
-    location = 4,
-    spread = 2,
-    min(2, 3 / sqrt(dimension))
-  )
-  moved <- switch(aspect,
-    location = outer(z, error, `+`),
-    spread = outer(z, exp(error)),
-    radius_score(
-      outer(stats::qchisq(stats::pnorm(z), dimension), exp(2 * error)),
-      dimension
-    )
-  )
-  shape <- if (aspect == "spread") "spread" else "location"
-  values <- observe(bound_values(as.vector(moved), 10), shape)
-  weight <- stats::dnorm(z) / sum(stats::dnorm(z))
-  means <- drop(weight %*% matrix(values, length(z)))
-  list(error = error, shift = cummax(means - means[error == 0]))
+# The variables in labels such as "the square of mu given the data" or "k = 2".
+bare_names <- function(labels) {
+  gsub("^(the [a-z -]+? (of|in) )+| given the data$| = .*$", "", labels)
 }
 
 # A clause on the clearest error, such as "the spread is 9% too large (6% to
@@ -90,6 +69,12 @@ describe_failure <- function(statistics) {
     describe_size(row, unit, if (row$error > 0) up else down, format)
   }
   where <- paste(", most clearly in", row$quantity)
+  if (row$kind == "size" && row$aspect == "location") {
+    return(paste(
+      "the mean of", row$quantity, "is",
+      size(" standard deviations", "high", "low")
+    ))
+  }
   switch(row$aspect,
     location = paste0(
       "the location is ", size(" standard deviations", "high", "low"), where
@@ -123,22 +108,26 @@ describe_failure <- function(statistics) {
   )
 }
 
-# An error moves many features. Name the simplest that explains it: a gross
-# shift, or a share, location or spread whose evidence is comparable.
+# An error moves many features. Name the simplest that explains it, among the
+# statistics that reject by themselves.
 leading_error <- function(statistics) {
+  clear <- statistics$p_value <= max(1e-3, min(statistics$p_value))
+  statistics <- statistics[clear, ]
+  statistics[which.max(salience(statistics)), ]
+}
+
+# Evidence, weighted towards a gross shift, and a share, location or spread.
+salience <- function(statistics) {
   aspect <- statistics$aspect
-  z <- pmin(abs(statistics$z), 1e6)
   simple <- c(share = 2, location = 1.5, `overall spread` = 1.5, spread = 1.4)
   favour <- ifelse(aspect %in% names(simple), simple[aspect], 1)
   favour[statistics$kind == "overall" & aspect != "overall spread"] <- 0.5
   favour[aspect == "location" & abs(statistics$error) > 1] <- 100
-  # Only among statistics that reject by themselves.
-  clear <- statistics$p_value <= max(1e-3, min(statistics$p_value))
   # A gross error of scale crowds a few regions, which then have the largest z.
   gross <- endsWith(aspect, "spread") &
     (statistics$error < -1 / 2 | statistics$error > 1)
-  if (any(gross & clear)) favour[aspect %in% c("region", "skew", "tails")] <- 0
-  statistics[which.max(z * favour * clear), ]
+  if (any(gross)) favour[aspect %in% c("region", "skew", "tails")] <- 0
+  pmin(abs(statistics$z), 1e6) * favour
 }
 
 # "9% too large (6% to 12%)". An error past the range of the scores has no size.

@@ -153,7 +153,7 @@ pair_features <- function(names, pairs, shape, partner_shape) {
   }
   linear <- partner_shape == "location"
   term <- function(j, shape) {
-    paste0(if (shape == "spread") "the size of ", names[pairs[, j]])
+    paste0(if (shape == "spread") "the square of ", names[pairs[, j]])
   }
   both <- paste(term(1, shape), "and", term(2, partner_shape))
   feature_table(

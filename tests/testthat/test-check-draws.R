@@ -58,7 +58,7 @@ test_that("each kind of error fails, and is named", {
   wrong(cbind(x[, 1:2], rt(1e4, 6) / sqrt(1.5)), "tails are too heavy.* x3")
   wrong(x + 10, "location is .*too high")
   wrong(cbind(x[, 1:2], (rgamma(1e4, 25) - 25) / 5), "skewness .* high .* x3")
-  wrong(cbind(x[, 1:2], sign(x[, 3]) * x[, 2]), "size of x2 and the size of x3")
+  wrong(cbind(x[, 1:2], sign(x[, 3]) * x[, 2]), "x2 and the square of x3")
 
   wide <- sample_random(std_normal(60), 2000)
   wide[, 50] <- 0.3 * wide[, 20] + sqrt(0.91) * wide[, 50]
