@@ -76,8 +76,8 @@ joint_features <- function(view, quantities) {
   names <- view$theta_map$quantities$name
   labels <- list(
     coordinate = paste(names, "given the data"),
-    size = paste("the size of", names, "given the data"),
-    move = paste("the last move of", names),
+    size = paste("the square of", names, "given the data"),
+    move = paste("the one-step change in", names),
     prediction = paste("the prediction of", names),
     user = view$statistic_names
   )

@@ -77,7 +77,7 @@ test_that("moves test a posterior that no summary predicts", {
   set.seed(4)
   expect_passes(check_joint(std_normal(1), hidden, kernel(1), budget = 2e4))
   check <- check_joint(std_normal(1), hidden, kernel(1.3))
-  expect_match(check$diagnosis[1], "too large.*last move of theta")
+  expect_match(check$diagnosis[1], "too large.*one-step change in theta")
 
   check <- check_joint(
     std_normal(1), hidden, function(theta, data) rnorm(1),
