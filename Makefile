@@ -5,7 +5,8 @@ BUILD := $(CURDIR)/build
 TARBALL := mcmclab_$(VERSION).tar.gz
 SOURCES := DESCRIPTION NAMESPACE configure cleanup \
   $(shell find $(wildcard R src inst man tools) ! -name '*.o' ! -name '*.so')
-C_FILES := $(wildcard src/*.[ch] src/*/*.[ch] src/*/*/*.[ch] tools/*.c inst/include/*.h)
+C_FILES := $(wildcard src/*.[ch] src/*/*.[ch] src/*/*/*.[ch] tools/*.c \
+  inst/include/*.h scripts/platforms/*.c bench/*.c)
 
 # R runs make itself, and must not inherit -j or --output-sync from this one.
 unexport MAKEFLAGS
@@ -17,7 +18,8 @@ NEED := mkdir -p build/library && Rscript scripts/install-packages.R
 # Each variant of the package has a library of its own: $(call with,VARIANT).
 with = R_LIBS="$(BUILD)/$(1):$(R_LIBS)"
 
-.PHONY: help demo test test-portable sanitize strict lint check bench docs \
+.PHONY: help demo test test-portable test-windows test-arm \
+  sanitize strict lint check bench docs \
   performance site clean lintr clang-format clang-tidy imports test-packages suggests
 
 help: ## List the targets
@@ -33,6 +35,15 @@ test: build/native/installed test-packages ## Run the tests (FILTER=regex for so
 
 test-portable: build/portable/installed test-packages ## Test the build without SIMD or threads
 	$(call with,portable) Rscript scripts/test.R portable '$(FILTER)'
+
+ON_PLATFORM = make -s -f scripts/platforms/build.mk test PLATFORM=
+
+test-windows: ## Test the laws' C as built by MinGW, under wine
+	$(ON_PLATFORM)windows
+
+test-arm: ## Test the laws' C as built for ARM by gcc and clang, under qemu
+	$(ON_PLATFORM)arm-gcc
+	$(ON_PLATFORM)arm-clang
 
 # R itself is not instrumented, so the runtime is preloaded, and R's own
 # allocations that last until exit are not reported as leaks.

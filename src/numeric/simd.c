@@ -2,7 +2,7 @@
  * the other copies of the loops or to repeat an older processor's results. */
 #include "numeric/simd.h"
 
-#ifdef SIMD_COPY
+#ifdef SIMD_CHOICE
 #include <stdlib.h>
 
 simd_level simd_chosen = SIMD_BASELINE;

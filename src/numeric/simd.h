@@ -19,12 +19,11 @@ enum { BLOCK = 256 };
 
 #define PRAGMA(text) _Pragma(#text)
 
-/* A loop whose iterations are independent. Its body must be free of calls,
- * other than SIMD_INLINE functions, sqrt(), fabs(), copysign() and those of
- * elementary.h, and should
- * choose with ?: between values already computed. FOR_LANES_REDUCE takes an
- * OpenMP reduction too, such as `+ : total`. Clang keeps to its own
- * vectoriser, since it warns of every such loop that it leaves scalar. */
+/* A loop whose iterations are independent. Its body should choose with ?:
+ * between values already computed, and must call nothing but SIMD_INLINE
+ * functions, sqrt(), fabs(), copysign() and those of elementary.h. Clang warns
+ * if it leaves such a loop scalar. FOR_LANES_REDUCE takes an OpenMP reduction
+ * too, such as `+ : total`. */
 #if defined(_OPENMP) || defined(MCMCLAB_SIMD_PRAGMAS)
 #define FOR_LANES(i, n) PRAGMA(omp simd) for (int i = 0; i < (n); i++)
 #define FOR_LANES_REDUCE(i, n, ...)                                            \
@@ -48,6 +47,7 @@ enum { BLOCK = 256 };
   SIMD_INLINE type name##_body parameters
 
 #if defined(MCMCLAB_CLONES) && defined(__x86_64__)
+#define SIMD_CHOICE
 typedef enum { SIMD_BASELINE, SIMD_AVX2, SIMD_AVX512 } simd_level;
 
 /* Set once, when the library loads. */
@@ -92,7 +92,7 @@ __asm__(RENAME_MOVE(vmovapd, vmovupd) RENAME_MOVE(vmovaps, vmovups)
 /* For the few loops that size a tile to the registers: whether a vector holds
  * eight doubles. */
 SIMD_INLINE bool has_wide_vectors(void) {
-#ifdef SIMD_COPY
+#ifdef SIMD_CHOICE
   return simd_chosen == SIMD_AVX512;
 #else
   return false;

@@ -151,10 +151,9 @@ SIMD_INLINE bool log_densities(int n, int size, const double *x,
 SIMD_INLINE void shared_log_densities(int n, int size, const double *x,
                                       const double *alpha,
                                       double log_normaliser, double *out) {
-  double total[BLOCK], sum;
-  assume_lanes(n);
-  checked_totals(1, size, alpha, &sum);
-  fill_lanes(n, sum, total);
+  double total[BLOCK];
+  checked_totals(1, size, alpha, total);
+  fill_lanes(n, total[0], total);
   fill_lanes(n, log_normaliser, out);
   log_densities(n, size, x, alpha, true, total, out);
 }

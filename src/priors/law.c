@@ -17,8 +17,8 @@ typedef struct {
 /* What is asked of the points of a block. */
 typedef struct {
   law_operation operation;
-  tail_scale scale;
   rng *generator;
+  tail_scale scale;
 } law_request;
 
 SIMD_INLINE bool is_shared(const law_call *call) {
@@ -118,6 +118,15 @@ SIMD_INLINE double is_ordinary(law_operation operation, double none, double all,
   }
 }
 
+SIMD_INLINE void mark_lanes(int n, law_operation operation, tail_scale scale,
+                            const double *x, const double *lower,
+                            const double *upper, double *ordinary) {
+  const double none = impossible(scale), all = certain(scale);
+  FOR_LANES (i, n) {
+    ordinary[i] = is_ordinary(operation, none, all, x[i], lower[i], upper[i]);
+  }
+}
+
 SIMD_INLINE bool all_ordinary(int n, law_request request, const double *x,
                               const law_block *block) {
   const law_operation operation = request.operation;
@@ -125,19 +134,16 @@ SIMD_INLINE bool all_ordinary(int n, law_request request, const double *x,
   const double lower = block->lower[0], upper = block->upper[0];
   if (n == 1 || (block->par.shared && operation == LAW_DRAW))
     return is_ordinary(operation, none, all, x[0], lower, upper) > 0;
-  uint64_t every = double_to_bits(1);
+  double ordinary[BLOCK];
   if (block->par.shared) {
-    FOR_LANES_REDUCE(i, n, & : every) {
-      every &=
-          double_to_bits(is_ordinary(operation, none, all, x[i], lower, upper));
+    FOR_LANES (i, n) {
+      ordinary[i] = is_ordinary(operation, none, all, x[i], lower, upper);
     }
   } else {
-    FOR_LANES_REDUCE(i, n, & : every) {
-      every &= double_to_bits(is_ordinary(operation, none, all, x[i],
-                                          block->lower[i], block->upper[i]));
-    }
+    mark_lanes(n, operation, request.scale, x, block->lower, block->upper,
+               ordinary);
   }
-  return every != 0;
+  return !any_below(n, ordinary, 1);
 }
 
 /* The answer for lanes that are not ordinary, if nothing in them is NaN. */
@@ -205,15 +211,6 @@ static bool settle_nans(int n, law_operation operation, const double *x,
     }
   }
   return clean;
-}
-
-SIMD_INLINE void mark_lanes(int n, law_operation operation, tail_scale scale,
-                            const double *x, const double *lower,
-                            const double *upper, double *ordinary) {
-  const double none = impossible(scale), all = certain(scale);
-  FOR_LANES (i, n) {
-    ordinary[i] = is_ordinary(operation, none, all, x[i], lower[i], upper[i]);
-  }
 }
 
 /* Points outside the support are common, and get loops of their own. */

@@ -188,6 +188,7 @@ static SIMD_LOOPS(void, draw,
   }
   const double *h = par->value[0];
   double z[BLOCK];
+  assume_lanes(n);
   WITH_LANES(magnitudes, n, par, z);
   if (par->shared || n == 1) {
     const bool large = h[0] > EXACT_H && is_large(h[0], z[0]);

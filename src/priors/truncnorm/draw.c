@@ -43,6 +43,16 @@ SIMD_INLINE double trial(truncnorm_frame f, envelope e, double exponential,
   return kept_inside(x, f.a, f.b) + (penalty > allowance ? NAN : 0);
 }
 
+SIMD_INLINE double reject_one(rng *generator, truncnorm_frame f) {
+  const envelope e = envelope_of(f);
+  for (;;) {
+    const double exponential = rng_exponential(generator);
+    const double x = trial(f, e, exponential, rng_exponential(generator));
+    if (!isnan(x))
+      return x;
+  }
+}
+
 /* Rounds up, so that no lane of a block is left to scalar code. */
 SIMD_INLINE int whole_vectors(int n) {
   return n < BLOCK ? (n + RNG_LANES - 1) / RNG_LANES * RNG_LANES : BLOCK;
@@ -78,13 +88,13 @@ static SIMD_LOOPS(void, reject,
   int again[BLOCK];
   while (count > 0) {
     const bool whole = count == size;
-    const int n = whole || count == 1 ? count : whole_vectors(count);
+    const int n = whole ? count : whole_vectors(count);
     for (int i = count; i < n; i++)
       lanes[i] = lanes[0];
     const law_parameters packed =
         whole ? *par : pack_parameters(par, n, lanes, room);
     double *tried = whole ? out : x;
-    WITH_LANES(try_lanes, n, generator, &packed, tried);
+    try_lanes(n, generator, &packed, tried);
     if (!whole)
       scatter_lanes(count, lanes, x, out);
     FOR_LANES (i, n) {
@@ -103,7 +113,8 @@ SIMD_INLINE void draw(int n, rng *generator, const law_parameters *par,
   const bool shared = n == 1 || par->shared;
   double low[BLOCK], high[BLOCK], scale[BLOCK];
   int lanes[BLOCK];
-  FOR_LANES (i, shared ? 1 : n) {
+  const int sets = shared ? 1 : n;
+  FOR_LANES (i, sets) {
     const double from = standardise(a[i], mean[i], 2 / sd[i]);
     const double to = standardise(b[i], mean[i], 2 / sd[i]);
     low[i] = greater(from, -to);
@@ -119,7 +130,9 @@ SIMD_INLINE void draw(int n, rng *generator, const law_parameters *par,
       out[i] = kept_inside(mean[i] + scale[i] * out[i], a[i], b[i]);
     }
   }
-  if (count > 0)
+  if (count > 0 && n == 1)
+    *out = reject_one(generator, truncnorm_frame_at(par, 0));
+  else if (count > 0)
     reject(n, count, lanes, generator, par, out);
 }
 
