@@ -23,6 +23,9 @@ reference:
       - target_catalog
       - target_custom
       - variable_names
+  - title: Posteriors with exact truth
+    contents:
+      - has_concept("posteriors")
   - title: Using distributions
     contents:
       - log_density

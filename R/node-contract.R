@@ -160,6 +160,13 @@ shares_of.default <- function(node, x, prefix) NULL
 # works from the support, and refuses if that is unknown.
 unconstrained <- function(node) UseMethod("unconstrained")
 
+# For a posterior, the `log` of the constant that normalised it, and the
+# estimated `error` of that.
+evidence_of <- function(node) UseMethod("evidence_of")
+
+#' @export
+evidence_of.default <- function(node) NULL
+
 # The sum of f over `count` scrambled Sobol draws from `skip` on. The default
 # just draws; mixtures spare the integrand the jumps between their components.
 sobol_sum <- function(node, f, count, skip, key) UseMethod("sobol_sum")

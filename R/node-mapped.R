@@ -120,6 +120,9 @@ monotone_marginal <- function(maps, source, rising) {
 }
 
 #' @export
+evidence_of.mapped_node <- function(node) evidence_of(node$parts[[1]])
+
+#' @export
 source_size.mapped_node <- function(node) source_size(node$parts[[1]])
 
 #' @export

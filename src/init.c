@@ -10,6 +10,7 @@
   APPLY(law)                                                                   \
   APPLY(multivariate)                                                          \
   APPLY(point)                                                                 \
+  APPLY(posterior)                                                             \
   APPLY(regression)                                                            \
   APPLY(sample)                                                                \
   APPLY(sequential)                                                            \

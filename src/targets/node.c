@@ -1,20 +1,21 @@
 /* The table of kinds, and what holds for every node. */
 #include "targets/node.h"
 
+#include "numeric/normal.h"
 #include "priors/law.h"
 
 extern const node_kind node_banana, node_bounds, node_directional,
     node_dirichlet, node_elongate, node_funnel, node_independent, node_linear,
-    node_log_gamma, node_log_ratio, node_mixture, node_normal, node_prior,
-    node_scale, node_shift, node_categorical, node_lkj, node_log_cholesky,
-    node_wishart;
+    node_linear_model, node_table, node_log_gamma, node_log_ratio, node_mixture,
+    node_normal, node_prior, node_scale, node_shift, node_categorical, node_lkj,
+    node_log_cholesky, node_wishart;
 
 static const node_kind *const KINDS[] = {
-    &node_normal,       &node_shift,       &node_scale,       &node_linear,
-    &node_elongate,     &node_funnel,      &node_banana,      &node_bounds,
-    &node_mixture,      &node_directional, &node_independent, &node_dirichlet,
-    &node_log_ratio,    &node_log_gamma,   &node_categorical, &node_wishart,
-    &node_log_cholesky, &node_lkj};
+    &node_normal,       &node_shift,     &node_scale,        &node_linear,
+    &node_linear_model, &node_table,     &node_elongate,     &node_funnel,
+    &node_banana,       &node_bounds,    &node_mixture,      &node_directional,
+    &node_independent,  &node_dirichlet, &node_log_ratio,    &node_log_gamma,
+    &node_categorical,  &node_wishart,   &node_log_cholesky, &node_lkj};
 
 const node_kind *node_kind_named(const char *name) {
   for (size_t k = 0; k < sizeof KINDS / sizeof KINDS[0]; k++)
@@ -43,6 +44,25 @@ bool has_parameters(const node *self, int count, const ptrdiff_t *lengths) {
   for (int k = 0; fits && k < count; k++)
     fits = self->parameters[k].length == lengths[k];
   return fits;
+}
+
+void take_uniforms(int n, int rows, noise from, double *u) {
+  for (ptrdiff_t at = 0; at < (ptrdiff_t)rows * n; at += n)
+    if (from.cube)
+      memcpy(u + at, from.cube + at, sizeof *u * n);
+    else
+      rng_uniforms(from.generator, n, u + at);
+}
+
+void take_normals(int n, int rows, noise from, double *z) {
+  const int total = rows * n;
+  for (int at = 0; at < total; at += BLOCK) {
+    const int count = total - at < BLOCK ? total - at : BLOCK;
+    if (from.cube)
+      normal_quantiles(count, from.cube + at, z + at);
+    else
+      rng_normals(from.generator, count, z + at);
+  }
 }
 
 /* Far out, a gradient can overflow before the density does, and its infinities

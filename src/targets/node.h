@@ -7,7 +7,7 @@
 
 #include "numeric/rng.h"
 
-enum { NODE_MAX_PARAMETERS = 4 };
+enum { NODE_MAX_PARAMETERS = 8 };
 
 typedef struct node node;
 
@@ -97,6 +97,11 @@ void target_log_density(int n, const node *root, const double *x,
 
 /* For set_up(): whether there are `count` parameters, of these lengths. */
 bool has_parameters(const node *self, int count, const ptrdiff_t *lengths);
+
+/* For generate(): the first `rows` coordinates of the noise, as uniforms or as
+ * standard normals. */
+void take_uniforms(int n, int rows, noise from, double *u);
+void take_normals(int n, int rows, noise from, double *z);
 
 static inline double *take_rows(double **work, ptrdiff_t rows, int n) {
   double *start = *work;

@@ -1,5 +1,4 @@
 /* Independent standard normals. */
-#include "numeric/normal.h"
 #include "numeric/special.h"
 #include "targets/node.h"
 
@@ -40,14 +39,7 @@ static SIMD_LOOPS(void, normal_log_density,
 static void generate(int n, const node *self, noise from, double *x,
                      double *work) {
   (void)work;
-  const int total = self->dimension * n;
-  for (int at = 0; at < total; at += BLOCK) {
-    const int count = total - at < BLOCK ? total - at : BLOCK;
-    if (from.cube)
-      normal_quantiles(count, from.cube + at, x + at);
-    else
-      rng_normals(from.generator, count, x + at);
-  }
+  take_normals(n, self->dimension, from, x);
 }
 
 const node_kind node_normal = {"normal", set_up, normal_log_density, generate,

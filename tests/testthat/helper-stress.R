@@ -63,6 +63,8 @@ good_call <- function(name) {
     prior_categorical = alist(prob = 1:2),
     prior_wishart = ,
     prior_inverse_wishart = alist(df = 3, S = diag(2)),
+    target_linear_model = alist(y = c(1, 3), X = c(1, 1)),
+    log_evidence = alist(target = target_linear_model(1:2, 1:2, sigma = 1)),
     pgdraw = alist(c = 1:2),
     hdr_levels = alist(n = 128),
     check_joint = alist(kernel = function(theta, data) -theta)
