@@ -1,6 +1,6 @@
-/* Times each law's loops without R, for bench/platforms.R. Prints the least
- * nanoseconds a value over many short laps, which a busy machine barely moves.
- */
+/* Times each law's loops without R, for bench/platforms.R. Each line of
+ * output names a job, and gives its least nanoseconds a value over many short
+ * laps, which a busy machine barely moves. */
 #include <stdio.h>
 #include <stdlib.h>
 #ifdef _WIN32
@@ -10,6 +10,7 @@
 #endif
 
 #include "linalg/product.h"
+#include "numeric/matrix.h"
 #include "priors/law.h"
 
 enum { POOL = 32 * BLOCK };
@@ -126,12 +127,24 @@ static void time_gram(int columns) {
   printf("gram,%d columns,fixed,%.4g\n", columns, 1e9 * least);
 }
 
+/* A dense linear map of a block of points, for each coordinate. */
+static void time_linear_map(int order) {
+  const square_matrix map = {.entries = p, .order = order};
+  const int n = 72;
+  double start = now(), least = INFINITY;
+  for (const double end = start + SECONDS_A_JOB; start < end;) {
+    start = now();
+    matrix_times_block(map, n, p, out);
+    least = fmin(least, (now() - start) / (n * order));
+  }
+  printf("linear map,%d columns,fixed,%.4g\n", order, 1e9 * least);
+}
+
 int main(void) {
   rng_build_tables();
   rng_seed(&generator, 1, 0);
   for (int i = 0; i < POOL; i++)
     p[i] = rng_uniform(&generator);
-  printf("law,operation,parameters,ns\n");
   for (size_t k = 0; k < sizeof REGIMES / sizeof *REGIMES; k++) {
     time_regime(REGIMES + k, "fixed", false, BLOCK);
     time_regime(REGIMES + k, "varying", true, BLOCK);
@@ -139,5 +152,6 @@ int main(void) {
   }
   time_gram(10);
   time_gram(80);
+  time_linear_map(40);
   return 0;
 }

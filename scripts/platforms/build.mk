@@ -3,8 +3,8 @@
 #   make -f scripts/platforms/build.mk PLATFORM=windows test
 #
 # PLATFORM is windows, arm-gcc, arm-clang, or the name of a native compiler.
-# `test` runs the programs of this folder, `time` runs bench/kernels.c, and
-# `loops` prints the compiler's remarks on the loops that it vectorised.
+# `test` runs the programs of this folder, `time` runs bench/kernels.c twice,
+# and `loops` prints the compiler's remarks on the loops that it vectorised.
 
 OUT := build/platforms/$(PLATFORM)
 .DEFAULT_GOAL := test
@@ -59,7 +59,7 @@ test: $(BRIDGE) $(addprefix $(OUT)/scripts/platforms/,elementary$(EXE) laws$(EXE
 	done
 
 time: $(OUT)/bench/kernels$(EXE)
-	$(SET_UP) for pass in 1 2 3 4 5; do $(RUN) $< || exit 1; done
+	$(SET_UP) $(RUN) $< && $(RUN) $<
 
 loops: $(CORE)
 	cat $(CORE:.o=.log)

@@ -2,6 +2,7 @@
  * that threads change no result. */
 #include "linalg/product.h"
 #include "numeric/lanes.h"
+#include "numeric/tile.h"
 
 /* A design of few columns would mostly pad the tiles of add_product(), and
  * takes its sums down the rows instead. */
@@ -25,21 +26,16 @@ SIMD_INLINE void dot_tile(int lanes, int n, double (*a)[PANEL_ROWS],
   double sum[12][8];
   PRAGMA(GCC unroll 12)
   for (int t = 0; t < 12; t++) {
-    PRAGMA(GCC unroll 2)
-    for (int i = 0; i < lanes; i++)
+    FOR_TILE (i, lanes, 2)
       sum[t][i] = 0;
   }
   const int whole = n - n % lanes;
   for (int row = 0; row < whole; row += lanes) {
     PRAGMA(GCC unroll 4)
     for (ptrdiff_t r = 0; r < 4; r++) {
-      PRAGMA(GCC unroll 2)
-      for (int i = 0; i < lanes; i++) {
-        const double left = a[r][row + i];
-        sum[3 * r][i] += b[0][row + i] * left;
-        sum[3 * r + 1][i] += b[1][row + i] * left;
-        sum[3 * r + 2][i] += b[2][row + i] * left;
-      }
+      add_products(lanes, b[0] + row, a[r] + row, sum[3 * r]);
+      add_products(lanes, b[1] + row, a[r] + row, sum[3 * r + 1]);
+      add_products(lanes, b[2] + row, a[r] + row, sum[3 * r + 2]);
     }
   }
   for (int t = 0; t < 12; t++) {

@@ -2,7 +2,7 @@
  * factor is packed into cache, and a tile of sums stays in registers. */
 #include "linalg/product.h"
 
-#include "numeric/simd.h"
+#include "numeric/tile.h"
 
 /* A tile is two vectors high, and its twelve sums fill the registers of AVX2. A
  * packed block fills the smallest L1. */
@@ -49,17 +49,14 @@ SIMD_INLINE void add_tile(const product *job, int height, ptrdiff_t row,
   for (int j = 0; j < TILE_COLUMNS; j++) {
     b[j] = job->b.at + (column + (j < columns ? j : 0)) * job->b.down +
            start * across;
-    PRAGMA(GCC unroll 4)
-    for (int i = 0; i < height; i++)
+    FOR_TILE (i, height, 4)
       sum[j][i] = 0;
   }
   for (int k = 0; k < depth; k++, strip += height) {
     PRAGMA(GCC unroll 6)
     for (int j = 0; j < TILE_COLUMNS; j++) {
       const double entry = b[j][k * across];
-      PRAGMA(GCC unroll 4)
-      for (int i = 0; i < height; i++)
-        sum[j][i] += entry * strip[i];
+      add_scaled(height, entry, strip, sum[j]);
     }
   }
   for (int j = 0; j < columns; j++) {

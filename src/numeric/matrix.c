@@ -1,6 +1,6 @@
 #include "numeric/matrix.h"
 
-#include "numeric/simd.h"
+#include "numeric/tile.h"
 
 /* Sums that fill the vector registers of AVX2, leaving room for operands. */
 enum { TILE_ROWS = 5, TILE_LANES = 8 };
@@ -25,23 +25,19 @@ SIMD_INLINE void tile(square_matrix m, ptrdiff_t row, int rows, int lanes,
   double sum[TILE_ROWS][TILE_LANES];
   PRAGMA(GCC unroll 5)
   for (int r = 0; r < rows; r++) {
-    PRAGMA(GCC unroll 4)
-    for (int i = 0; i < lanes; i++)
+    FOR_TILE (i, lanes, 4)
       sum[r][i] = 0;
   }
   for (ptrdiff_t c = columns.first; c < columns.end; c++) {
     PRAGMA(GCC unroll 5)
     for (int r = 0; r < rows; r++) {
       const double entry = m.entries[(row + r) * down + c * across];
-      PRAGMA(GCC unroll 4)
-      for (int i = 0; i < lanes; i++)
-        sum[r][i] += entry * x[c * n + i];
+      add_scaled(lanes, entry, x + c * n, sum[r]);
     }
   }
   PRAGMA(GCC unroll 5)
   for (int r = 0; r < rows; r++) {
-    PRAGMA(GCC unroll 4)
-    for (int i = 0; i < lanes; i++)
+    FOR_TILE (i, lanes, 4)
       y[(row + r) * n + i] = sum[r][i];
   }
 }

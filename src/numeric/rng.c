@@ -1,5 +1,7 @@
 #include "numeric/rng.h"
 
+#include "numeric/tile.h"
+
 static const uint64_t GOLDEN_GAP = UINT64_C(0x9e3779b97f4a7c15);
 
 void rng_seed(rng *r, uint64_t key, uint64_t stream) {
@@ -26,8 +28,7 @@ static SIMD_LOOPS(void, lane_words, (rng * r, int rounds, uint64_t *out),
   uint64_t s[4][RNG_LANES];
   memcpy(s, r->lanes, sizeof s);
   for (int round = 0; round < rounds; round++, out += RNG_LANES) {
-    PRAGMA(GCC unroll 4)
-    for (int lane = 0; lane < RNG_LANES; lane++)
+    FOR_TILE (lane, RNG_LANES, 4)
       out[lane] =
           xoshiro_step(s[0] + lane, s[1] + lane, s[2] + lane, s[3] + lane);
   }
