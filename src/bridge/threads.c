@@ -82,26 +82,46 @@ static int thread_count(double requested) {
       fmin(thread_cap, omp_get_thread_limit()));
 }
 
-/* Threads claim runs of chunks until a round's time is up. Between rounds the
- * main thread is alone, and R may jump away. */
-static void run_rounds(const chunked_job *job, R_xlen_t next, R_xlen_t chunks,
+/* The chunks that one thread starts on. Threads that took turns along a fresh
+ * result would each have the kernel clear the same huge page. */
+typedef struct {
+  R_xlen_t next, end;
+  char padding[CACHE_LINE - 2 * sizeof(R_xlen_t)];
+} share;
+
+/* Runs up to `claim` chunks of a share. False if it had none left. */
+static bool run_claim(const chunked_job *job, share *from, R_xlen_t claim,
+                      void *scratch) {
+  const R_xlen_t first =
+      __atomic_fetch_add(&from->next, claim, __ATOMIC_RELAXED);
+  for (R_xlen_t k = first; k < first + claim && k < from->end; k++)
+    run_one(job, k, scratch);
+  return first < from->end;
+}
+
+/* Each thread works through its own share and then helps with the others, until
+ * a round's time is up. Between rounds the main thread is alone, and R may jump
+ * away. */
+static void run_rounds(const chunked_job *job, R_xlen_t done, R_xlen_t chunks,
                        int threads, R_xlen_t claim) {
   const size_t stride = (job->scratch_bytes / CACHE_LINE + 1) * CACHE_LINE;
   char *scratch = align_to_line(R_alloc(threads * stride + CACHE_LINE, 1));
-  while (next < chunks) {
+  share *shares = align_to_line(R_alloc(threads + 1, sizeof *shares));
+  for (int t = 0; t < threads; t++) {
+    shares[t].next = done + (chunks - done) * t / threads;
+    shares[t].end = done + (chunks - done) * (t + 1) / threads;
+  }
+  for (bool finished = false; !finished;) {
     const double deadline = omp_get_wtime() + SECONDS_A_ROUND;
-#pragma omp parallel num_threads(threads)
-    for (bool more = true; more;) {
-      R_xlen_t first;
-#pragma omp atomic capture
-      {
-        first = next;
-        next += claim;
-      }
-      more = first < chunks;
-      for (R_xlen_t k = first; k < first + claim && k < chunks; k++)
-        run_one(job, k, scratch + omp_get_thread_num() * stride);
-      more = more && omp_get_wtime() < deadline;
+#pragma omp parallel num_threads(threads) reduction(|| : finished)
+    {
+      const int own = omp_get_thread_num();
+      int emptied = 0;
+      do {
+        emptied += !run_claim(job, shares + (own + emptied) % threads, claim,
+                              scratch + own * stride);
+        finished = emptied == threads;
+      } while (!finished && omp_get_wtime() < deadline);
     }
     R_CheckUserInterrupt();
   }
