@@ -13,7 +13,8 @@ unexport MAKEFLAGS
 
 # Missing R packages go to the project's own library.
 export R_LIBS := $(BUILD)/library$(if $(R_LIBS),:$(R_LIBS))
-NEED := mkdir -p build/library && Rscript scripts/install-packages.R
+QUIETLY := "$(CURDIR)/scripts/quietly"
+NEED := mkdir -p build/library && $(QUIETLY) Rscript scripts/install-packages.R
 
 # Each variant of the package has a library of its own: $(call with,VARIANT).
 with = R_LIBS="$(BUILD)/$(1):$(R_LIBS)"
@@ -28,10 +29,10 @@ help: ## List the targets
 
 demo: build/native/installed ## Judge a right and a wrong sampler, with a picture
 	@$(NEED) ggplot2
-	$(call with,native) Rscript scripts/demo.R build/demo.png
+	@$(call with,native) Rscript scripts/demo.R build/demo.png
 
 test: build/native/installed test-packages ## Run the tests (FILTER=regex for some files)
-	$(call with,native) Rscript scripts/test.R native '$(FILTER)'
+	@$(call with,native) Rscript scripts/test.R native '$(FILTER)'
 
 test-portable: build/portable/installed test-packages ## Test the build without SIMD or threads
 	$(call with,portable) Rscript scripts/test.R portable '$(FILTER)'
@@ -116,8 +117,8 @@ suggests: test-packages
 
 # Variants install from a tarball, so that none meets another's object files.
 build/$(TARBALL): $(SOURCES)
-	mkdir -p build
-	cd build && R CMD build --no-build-vignettes --no-manual "$(CURDIR)"
+	@mkdir -p build
+	@cd build && $(QUIETLY) R CMD build --no-build-vignettes --no-manual "$(CURDIR)"
 
 build/portable/installed: SETTINGS = MCMCLAB_PORTABLE=1
 build/sanitized/installed: SETTINGS = R_MAKEVARS_USER="$(CURDIR)/scripts/sanitize.mk"
@@ -127,6 +128,6 @@ build/sanitized/installed: OPTIONS = --no-test-load
 build/strict-%/installed: OPTIONS = --libs-only --no-test-load
 
 build/%/installed: build/$(TARBALL) | imports
-	mkdir -p $(@D)
-	$(SETTINGS) R CMD INSTALL --library=$(@D) $(OPTIONS) $<
-	touch $@
+	@mkdir -p $(@D)
+	@$(SETTINGS) $(QUIETLY) R CMD INSTALL --library=$(@D) $(OPTIONS) $<
+	@touch $@

@@ -1,9 +1,13 @@
 # Running the user's kernel in a check. A trial is a list of the `kernel`, the
-# `space` of its points, their `target` if it is a distribution, and whether the
-# kernel is called `with_data`.
+# `space` of its points, their `target` if it is a distribution, whether the
+# kernel is called `with_data`, and `draw(n)`, which gives exact starts for n
+# chains: their `points`, the same packed as `x`, and any `data`.
 
-new_trial <- function(kernel, space, target = NULL, with_data = FALSE) {
-  list(kernel = kernel, space = space, target = target, with_data = with_data)
+new_trial <- function(kernel, space, draw, target = NULL, with_data = FALSE) {
+  list(
+    kernel = kernel, space = space, draw = draw, target = target,
+    with_data = with_data
+  )
 }
 
 # States at a list of `points`, whose packed values `x` they must give back.

@@ -56,89 +56,129 @@
 #'   statistics = list(log_likelihood = log_likelihood)
 #' )
 #' @export
-check_joint <- function(prior, simulate, kernel, alpha = 1e-5, budget = 1e5,
-                        statistics = NULL) {
+check_joint <- function(prior, simulate, kernel, alpha = 1e-5, budget = NULL,
+                        statistics = NULL, max_steps = 32, seconds = Inf) {
   model <- list(
     prior = assert_prior(prior), simulate = assert_function(simulate),
-    kernel = as_kernel(kernel, with_data = TRUE),
     statistics = as_statistics(statistics)
   )
-  if (model$kernel$points > 1) {
+  kernel <- as_kernel(kernel, with_data = TRUE)
+  if (kernel$points > 1) {
     abort_argument(
       "kernel", "on one point, since each data set has one exact draw",
-      paste("an ensemble of", model$kernel$points)
+      paste("an ensemble of", kernel$points)
     )
   }
   alpha <- as_number(alpha, above = 0, below = 1)
-  budget <- as_count(budget, min = 10, max = 1e15)
+  lengths <- chain_lengths(2, as_count(max_steps, min = 2, max = 1e6))
+  limits <- as_limits_on_effort(
+    budget, 1e5 * max(1, max_steps / 32), seconds, least = 10
+  )
 
-  pilot <- joint_pilot(model, moves = min(256, budget %/% 4))
-  game <- if (is.null(pilot$fault)) {
-    run_sequential(joint_experiment(model, pilot), alpha, budget, pilot$spent)
-  } else {
-    list(fault = pilot$fault, transitions = pilot$fault$transitions)
+  pilot <- joint_pilot(model, share_of_time(limits, 1 / 3))
+  trial <- joint_trial(model, kernel, pilot$space)
+  if (nrow(pilot$x) < least_pilot) {
+    return(kernel_check(
+      "Joint distribution", trial, 0, "inconclusive",
+      "The time ran out while simulating from the model. Raise `seconds`.",
+      alpha = alpha
+    ))
   }
-  sequential_check("Joint distribution", game, pilot$trial, alpha)
+  view <- with_own_stream(joint_view(model, pilot))
+  judge_trial("Joint distribution", trial, function(trial, limits) {
+    joint_experiment(trial, model, view, pilot, lengths, limits)
+  }, alpha, limits)
 }
 
 draw_joint <- function(model, n) {
-  thetas <- draw_thetas(model$prior, n)
-  list(thetas = thetas, data = lapply(thetas, model$simulate))
+  points <- draw_thetas(model$prior, n)
+  list(points = points, data = lapply(points, model$simulate))
 }
 
-# Draws from the model, and one transition from the first few, which sets the
-# scale of a move.
-joint_pilot <- function(model, moves) {
-  pieces <- run_replicates(
-    rep(pilot_size / 8, 8), function(n) draw_joint(model, n), model
-  )
-  thetas <- do.call(c, lapply(pieces, `[[`, "thetas"))
-  data <- do.call(c, lapply(pieces, `[[`, "data"))
-  space <- theta_space(model$prior, thetas)
-  start <- pack_sample(space, thetas, "prior()")
-  if (!any(apply(start, 2, is_varying))) {
+joint_trial <- function(model, kernel, space) {
+  draw <- function(n) {
+    drawn <- draw_joint(model, n)
+    c(drawn, list(x = pack_sample(space, drawn$points, "prior()")))
+  }
+  target <- if (is_distribution(model$prior)) model$prior
+  new_trial(kernel, space, draw, target, with_data = TRUE)
+}
+
+# Draws from the model, as a trial's draw() gives them, and their `space`.
+joint_pilot <- function(model, limits) {
+  theta <- with_own_stream(draw_thetas(model$prior, 1)[[1]])
+  assert_random(function() draw_thetas(model$prior, 1), "prior()")
+  assert_random(function() model$simulate(theta), "simulate(theta)")
+  affordable <- most_pilot_values / length(flat_values(theta))
+  size <- min(pilot_size, max(affordable, pilot_size / 4))
+  pieces <- unlist(recursive = FALSE, in_batches(size, limits, function(n) {
+    sizes <- diff(round(seq(0, n, length.out = min(n, 8) + 1)))
+    run_replicates(sizes, joint_drawer(model), model)
+  }))
+  points <- do.call(c, lapply(pieces, `[[`, "points"))
+  space <- theta_space(model$prior, points)
+  x <- pack_sample(space, points, "prior()")
+  varies <- Position(function(j) is_varying(x[, j]), seq_len(ncol(x)))
+  if (nrow(x) >= least_pilot && is.na(varies)) {
     abort_argument("prior()", "random", "the same at every call")
   }
-  few <- seq_len(moves)
-  target <- if (is_distribution(model$prior)) model$prior
-  trial <- new_trial(model$kernel, space, target, with_data = TRUE)
-  states <- start_states(trial, thetas[few], start, data[few])
-  chains <- run_chains(trial, states, 1, data[few])
+  data <- do.call(c, lapply(pieces, `[[`, "data"))
+  list(points = points, data = data, x = x, space = space)
+}
+
+joint_drawer <- function(model) {
+  force(model)
+  function(n) draw_joint(model, n)
+}
+
+# One transition from the first few of the pilot sets the scale of a move.
+joint_experiment <- function(trial, model, view, pilot, lengths, limits) {
+  done <- 0
+  fault <- NULL
+  count <- min(256, limits$budget / 4, nrow(pilot$x))
+  ends <- in_batches(count, share_of_time(limits, 1 / 4), function(n) {
+    rows <- done + seq_len(n)
+    x <- pilot$x[rows, , drop = FALSE]
+    states <- start_states(trial, pilot$points[rows], x, pilot$data[rows])
+    chains <- run_chains(trial, states, 1, pilot$data[rows])
+    fault <<- fault %||% chains$fault
+    done <<- done + n
+    chains$end
+  })
+  if (!is.null(fault)) {
+    return(list(fault = fault, spent = fault$transitions))
+  }
+  moves <- theta_scores(view, do.call(rbind, ends)) -
+    view$scores[seq_len(done), , drop = FALSE]
+  quantities <- replicate_quantities(
+    view, pilot$points, pilot$data, view$predicted, view$scores,
+    moves[rep_len(seq_len(done), nrow(pilot$x)), , drop = FALSE]
+  )
+  map <- with_links(joint_features(view, quantities), pilot$x, pilot$space)
+  rows <- seq_len(min(512, nrow(pilot$x)))
+  view[c("scores", "predicted")] <- NULL
   list(
-    trial = trial, thetas = thetas, data = data, start = start,
-    end = chains$end, fault = chains$fault, spent = moves
+    features = map$features, lengths = lengths, spent = done,
+    pilot = joint_values(
+      map, quantities[rows, , drop = FALSE], pilot$x[rows, , drop = FALSE]
+    ),
+    run = joint_runner(trial, view, map), uses = list(model, trial$kernel),
+    note = describe_pooling(view)
   )
 }
 
-joint_experiment <- function(model, pilot) {
-  view <- joint_view(model, pilot)
-  from <- theta_scores(view, pilot$start)
-  few <- seq_len(pilot$spent)
-  moves <- theta_scores(view, pilot$end) - from[few, , drop = FALSE]
-  quantities <- replicate_quantities(
-    view, pilot$thetas, pilot$data, predict_scores(view, pilot$data), from,
-    moves[rep_len(few, nrow(from)), , drop = FALSE]
-  )
-  map <- joint_features(view, quantities)
-  list(
-    features = map$features,
-    pilot = feature_values(map, quantities[1:512, , drop = FALSE]),
-    lengths = c(2, 8, 32), uses = model,
-    run = joint_runner(model, pilot$trial, view, map)
-  )
+joint_values <- function(map, quantities, x) {
+  scores <- with_link_scores(point_scores(map, quantities), map, x)
+  sum_features(scores, map$features, nrow(x))$sums
 }
 
 # A chain is run in legs, so that its first and last moves are seen.
-joint_runner <- function(model, trial, view, map) {
-  force(model)
-  force(trial)
-  force(view)
-  force(map)
+joint_runner <- function(trial, view, map) {
+  list(trial, view, map)
   function(n, steps) {
-    drawn <- draw_joint(model, n)
-    start <- pack_sample(trial$space, drawn$thetas, "prior()")
-    states <- start_states(trial, drawn$thetas, start, drawn$data)
-    path <- list(theta_scores(view, start))
+    drawn <- trial$draw(n)
+    states <- start_states(trial, drawn$points, drawn$x, drawn$data)
+    path <- list(theta_scores(view, drawn$x))
     done <- 0
     for (leg in c(1, if (steps > 2) steps - 2, 1)) {
       chains <- run_chains(trial, states, leg, drawn$data)
@@ -151,17 +191,28 @@ joint_runner <- function(model, trial, view, map) {
       done <- done + leg
     }
     predicted <- predict_scores(view, drawn$data)
-    features_at <- function(thetas, at, move_from) {
+    features_at <- function(thetas, x, at, move_from) {
       move <- path[[move_from + 1]] - path[[move_from]]
-      feature_values(map, replicate_quantities(
+      joint_values(map, x = x, replicate_quantities(
         view, thetas, drawn$data, predicted, path[[at]], move
       ))
     }
     last <- length(path)
     point <- trial$kernel$point %||% identity
     list(
-      start = features_at(drawn$thetas, 1, 1),
-      end = features_at(lapply(states, point), last, last - 1)
+      start = features_at(drawn$points, drawn$x, 1, 1),
+      end = features_at(lapply(states, point), chains$end, last, last - 1),
+      moved = function() colSums(drawn$x != chains$end) > 0
+    )
+  }
+}
+
+describe_pooling <- function(view) {
+  if (length(view$pooled) > 0) {
+    sentence(
+      "that holds for the", count_of(length(view$varying), "element"),
+      "followed one by one; the rest of", name_some(names(view$pooled)),
+      "were followed only by their mean and spread"
     )
   }
 }

@@ -81,54 +81,98 @@
 #' unadjusted <- function(x) x + 0.1 * gradient(x) + sqrt(0.2) * rnorm(2)
 #' check_kernel(unadjusted, target)
 #' @export
-check_kernel <- function(kernel, target, alpha = 1e-5, budget = 2e5) {
+check_kernel <- function(kernel, target, alpha = 1e-5, budget = NULL,
+                         max_steps = 64, seconds = Inf) {
   kernel <- as_kernel(kernel)
   assert_distribution(target, "draws")
   alpha <- as_number(alpha, above = 0, below = 1)
-  budget <- as_count(budget, min = 1, max = 1e15)
-  trial <- new_trial(kernel, space_of(target), target)
-  game <- run_sequential(kernel_experiment(trial), alpha, budget)
-  sequential_check("Kernel invariance", game, trial, alpha)
+  lengths <- chain_lengths(1, as_count(max_steps, min = 1, max = 1e6))
+  limits <- as_limits_on_effort(budget, 2e5 * max(1, max_steps / 64), seconds)
+  assert_random(function() sample_random(target, 1), "sample()")
+  trial <- kernel_trial(kernel, target)
+  map <- with_own_stream(kernel_map(target))
+  judge_trial("Kernel invariance", trial, function(trial, limits) {
+    kernel_experiment(trial, map, lengths)
+  }, alpha, limits)
 }
 
-kernel_experiment <- function(trial) {
-  target <- trial$target
+kernel_trial <- function(kernel, target) {
+  space <- space_of(target)
+  new_trial(kernel, space, target = target, function(n) {
+    x <- sample_random(target, n * kernel$points)
+    list(x = x, points = starting_points(kernel, space, x))
+  })
+}
+
+# The target's features, with the scores of some exact draws as its `pilot`.
+kernel_map <- function(target) {
+  space <- space_of(target)
   map <- target_features(target)
-  x <- sample_random(target, 512)
+  map$bounds <- soft_bounds(space)
+  x <- off_the_edges(sample_random(target, 512), map$bounds)
   scores <- point_scores(map, x)
   features <- affordable_features(map$features)
   features$exact <- has_exact_mean(features, scores)
   map$features <- add_energies(features, scores, known_density(target, x))
+  map <- with_links(map, x, space)
+  map$pilot <- with_link_scores(scores, map, x)
+  map$scout <- new_scout(source_columns(map))
+  if (!is.null(map$scout)) {
+    map$features$weight <- map$features$weight * (1 - scouted_weight)
+  }
+  map
+}
+
+kernel_experiment <- function(trial, map, lengths) {
   list(
-    features = map$features, pilot = kernel_features(map, scores),
-    lengths = c(1, 4, 16, 64), run = kernel_runner(trial, map),
-    uses = list(trial$kernel, target)
+    features = map$features, pilot = kernel_features(map, map$pilot),
+    lengths = lengths, run = kernel_runner(trial, map), spent = 0,
+    uses = list(trial$kernel, trial$target),
+    revise = function(sightings) {
+      map$scout <- note_sightings(map$scout, sightings)
+      found <- suspect_features(map$scout, map)
+      if (!is.null(found)) {
+        weight <- scouted_weight / scouted_pairs
+        map$features <- add_features(map$features, found, weight)
+        map$scout$slots <- map$scout$slots - nrow(found)
+      }
+      kernel_experiment(trial, map, lengths)
+    }
   )
 }
 
 kernel_runner <- function(trial, map) {
   force(trial)
-  force(map)
+  map$pilot <- NULL # Workers need neither it nor what the scout has seen.
+  if (!is.null(map$scout)) map$scout$drift <- 0
   function(n, steps) {
     walkers <- trial$kernel$points
-    start <- sample_random(trial$target, n * walkers)
-    points <- starting_points(trial$kernel, trial$space, start)
-    chains <- run_chains(trial, start_states(trial, points, start), steps)
+    drawn <- trial$draw(n)
+    u <- stats::runif(n * walkers)
+    states <- start_states(trial, drawn$points, drawn$x)
+    chains <- run_chains(trial, states, steps)
     if (!is.null(chains$fault)) {
       return(chains)
     }
-    u <- stats::runif(n * walkers)
+    scores_at <- function(x, density = NULL) {
+      inside <- off_the_edges(x, map$bounds)
+      if (!identical(inside, x)) density <- NULL
+      with_link_scores(point_scores(map, inside, u, density), map, inside)
+    }
     # The walkers of an ensemble depend on each other, so they make one bet.
-    features_at <- function(x, density = NULL) {
-      values <- kernel_features(map, point_scores(map, x, u, density))
+    features_at <- function(scores) {
+      values <- kernel_features(map, scores)
       if (walkers == 1) {
         return(values)
       }
       colMeans(array(values, c(walkers, n, ncol(values))))
     }
+    start <- scores_at(drawn$x)
+    end <- scores_at(chains$end, chains$density)
     list(
-      start = features_at(start), end = features_at(chains$end, chains$density),
-      stray = chains$stray
+      start = features_at(start), end = features_at(end), stray = chains$stray,
+      sighting = sighting(map$scout, start, end),
+      moved = function() colSums(drawn$x != chains$end) > 0
     )
   }
 }

@@ -1,66 +1,57 @@
 # From a finished game to a verdict and its diagnosis.
 
-sequential_check <- function(subject, game, trial, alpha) {
-  if (!is.null(game$fault)) {
-    return(fault_check(subject, game$fault, alpha, game$transitions))
-  }
+# The `verdict`, `diagnosis` and `statistics`.
+sequential_outcome <- function(game, alpha, limits) {
   failed <- game$evidence >= -log(alpha)
   # Size an error on the chains that show it.
-  one_length <- failed && game$best_view <= length(game$lengths)
-  rungs <- if (one_length) game$best_view else seq_along(game$lengths)
-  shifts <- feature_shifts(game$features, feature_tally(game, rungs))
-  statistics <- sequential_statistics(game, shifts, alpha)
-
-  weakness <- if (!failed) describe_weakness(game, shifts, statistics)
-  verdict <- if (failed) "fail" else "pass"
-  if (!is.null(weakness)) verdict <- "inconclusive"
-  diagnosis <- switch(verdict,
-    fail = describe_drift(game, statistics),
-    pass = describe_pass(game, shifts, statistics),
-    inconclusive = weakness
-  )
-  kernel_check(
-    subject, trial, game$transitions, verdict, diagnosis,
-    p_value = exp(-game$evidence), alpha = alpha, statistics = statistics,
-    evidence = evidence_paths(game), class = "mcmclab_sequential_check"
-  )
-}
-
-# A result that says how the kernel was called.
-kernel_check <- function(subject, trial, transitions, ...) {
-  calls <- describe_calls(trial$kernel, trial$with_data)
-  effort <- paste(
-    count_of(transitions, "transition"), "by", name_some(calls, most = 4)
-  )
-  new_check(
-    subject, ...,
-    effort = effort, transitions = transitions, kernel_call = unname(calls)
+  rungs <- seq_along(game$tallies)
+  if (failed && game$best_view %in% rungs) rungs <- game$best_view
+  statistics <- sequential_statistics(game, rungs, alpha)
+  doubt <- if (!failed) describe_weakness(game, statistics, limits)
+  outcome <- if (failed) {
+    list("fail", describe_drift(game, statistics, alpha))
+  } else if (is.null(doubt)) {
+    list("pass", describe_pass(game, statistics))
+  } else {
+    list("inconclusive", doubt)
+  }
+  statistics$std_error <- NULL
+  stats::setNames(
+    c(outcome, list(statistics)), c("verdict", "diagnosis", "statistics")
   )
 }
 
 # The log evidence of each feature at each look, with twins credited to their
-# originals. The last row is the learned combination.
+# originals and idle ones left out. The last row is the learned combination.
 feature_history <- function(game) {
+  features <- game$experiment$features
   history <- game$history
-  twins <- which(!is.na(game$features$twin_of))
-  for (i in twins) {
-    both <- c(i, game$features$twin_of[i])
+  for (i in which(!is.na(features$twin_of))) {
+    both <- c(i, features$twin_of[i])
     history[both[2], ] <- log_weighted_sums(t(history[both, ]), c(1, 1))
   }
-  rownames(history) <- c(game$features$statistic, "a learned sum of statistics")
-  history[setdiff(seq_len(nrow(history)), twins), , drop = FALSE]
+  rownames(history) <- c(features$statistic, "a learned sum of statistics")
+  history[c(reported_rows(features), nrow(history)), , drop = FALSE]
 }
 
-sequential_statistics <- function(game, shifts, alpha) {
+# With nothing moving, all are reported, so that it can be said.
+reported_rows <- function(features) {
+  which(is.na(features$twin_of) & (!features$idle | all(features$idle)))
+}
+
+# The table of a result, and the `std_error` of each feature's shift.
+sequential_statistics <- function(game, rungs, alpha) {
+  features <- game$experiment$features
+  shifts <- feature_shifts(features, feature_tally(game, rungs))
   history <- feature_history(game)
-  rows <- seq_len(nrow(history) - 1)
-  evidence <- history[cbind(rows, max.col(history, "first")[rows])]
+  rows <- reported_rows(features)
+  evidence <- history[cbind(seq_len(nrow(history)), max.col(history, "first"))]
   table <- error_table(
-    game$features[rows, ], shifts$shift[rows], shifts$std_error[rows],
-    pmin(1, exp(-evidence)), critical_z(alpha, game$weight[rows])
+    features[rows, ], shifts$shift[rows], shifts$std_error[rows],
+    pmin(1, exp(-evidence[seq_along(rows)])), critical_z(alpha, game$weight[rows])
   )
-  shifts <- shifts[match(table$statistic, game$features$statistic), ]
-  table$z <- shifts$z
+  shifts <- shifts[match(table$statistic, features$statistic), ]
+  table[c("z", "std_error")] <- shifts[c("z", "std_error")]
   # Stopping on a lucky run overstates an error, and a first-order estimate can
   # understate it, each by about a tenth.
   slack <- ifelse(is.finite(table$error), abs(table$error) / 10, 0)
@@ -96,15 +87,16 @@ feature_shifts <- function(features, tally) {
   shifts
 }
 
-describe_drift <- function(game, statistics) {
+describe_drift <- function(game, statistics, alpha) {
   latest <- game$history[, ncol(game$history)]
-  steps <- game$lengths[game$best_view]
+  lengths <- game$experiment$lengths
+  steps <- lengths[game$best_view]
   c(
-    describe_lead(statistics),
+    describe_lead(statistics, alpha),
     if (statistics$p_value[[1]] > 1000 * exp(-latest[[length(latest)]])) {
       "The evidence comes from many statistics that drift together."
     },
-    if (isTRUE(steps > game$lengths[[1]])) {
+    if (isTRUE(steps > lengths[[1]])) {
       sentence(
         "it shows best in chains of", steps, "steps, which suggests state",
         "that is carried from one step to the next"
@@ -115,80 +107,120 @@ describe_drift <- function(game, statistics) {
 
 # A chain that jumps too high at once has a last move that is too low beside its
 # first, so moves speak only where nothing else does.
-describe_lead <- function(statistics) {
+describe_lead <- function(statistics, alpha) {
   direct <- statistics[statistics$kind != "move", ]
-  lead <- leading_error(if (any(direct$p_value < 0.01)) direct else statistics)
-  if (lead$kind == "move") {
-    sentence("beside the first move,", describe_failure(lead))
-  } else if (lead$kind == "size" && lead$aspect == "location") {
-    direction <- if (lead$error > 0) "large" else "small"
-    unit <- " standard deviations"
-    size <- describe_size(lead, unit, direction, format_number)
-    sentence(lead$quantity, "is", size)
-  } else {
-    sentence("in a long run,", describe_failure(lead))
+  if (!any(direct$p_value < 0.01)) {
+    lead <- leading_error(statistics)
+    if (lead$kind == "move") {
+      return(sentence(
+        "at the end of a chain beside its start,", describe_failure(lead)
+      ))
+    }
   }
+  errors <- describe_failures(direct, alpha)
+  c(
+    sentence("in a long run,", errors[[1]]),
+    if (length(errors) > 1) sentence("also,", paste(errors[-1], collapse = "; and "))
+  )
+}
+
+# Each variable that has moved, and the least error of scale that is ruled out
+# for it, by its own spread or by that of its steps. A discrete one has no scale,
+# and is held to its shift in standard deviations.
+variable_bounds <- function(game, statistics) {
+  bound <- function(kind, aspect) {
+    rows <- statistics$kind == kind & statistics$aspect == aspect
+    stats::setNames(statistics$ruled_out[rows], statistics$quantity[rows])
+  }
+  scales <- bound("coordinate", "location") / 2
+  scales <- pmax(scales, bound("coordinate", "spread")[names(scales)])
+  # A posterior far narrower than its prediction is known only by its steps.
+  features <- game$experiment$features
+  settled <- features$quantity[has_settled(game) & features$aspect == "location"]
+  steps <- paste("the one-step change in", sub(" given the data$", "", names(scales)))
+  by_steps <- ifelse(names(scales) %in% settled, bound("move", "spread")[steps], NA)
+  c(pmin(scales, by_steps, na.rm = TRUE), bound("discrete", "location") / 2)
+}
+
+# The factor by which a game has too few transitions to rule out `widest_pass`.
+shortfall <- function(game, alpha) {
+  statistics <- sequential_statistics(game, seq_along(game$tallies), alpha)
+  (log1p(max(variable_bounds(game, statistics), 0)) / log1p(widest_pass))^2
 }
 
 # Why the absence of evidence is not a pass, or NULL.
-describe_weakness <- function(game, shifts, statistics) {
-  features <- game$features
-  position <- features$kind %in% variable_kinds & features$aspect == "location"
+describe_weakness <- function(game, statistics, limits) {
+  features <- game$experiment$features
+  position <- features$kind %in% variable_kinds &
+    features$aspect == "location" & (!features$idle | all(features$idle))
   still <- position & !has_moved(feature_tally(game))
-  settled <- position & has_settled(game)
-  slow <- position & !settled & shifts$std_error > 1
-  of_scale <- statistics$aspect == "overall spread" |
-    (statistics$aspect == "spread" & !statistics$kind %in% c("overall", "move"))
-  sharp <- any(statistics$ruled_out[of_scale] <= widest_pass) ||
-    !any(features$kind == "coordinate")
-  more <- "Raise `budget`, or let the kernel move further."
-
+  bounds <- sort(variable_bounds(game, statistics), decreasing = TRUE)
+  limit <- if (time_left(limits) < 1) "`seconds`" else "`budget`"
   if (game$transitions < first_round) {
-    c("The budget is too small to tell.", "Raise `budget`.")
+    c("There were too few transitions to tell.", sentence("raise", limit))
+  } else if (latest_evidence(game) > log(suspicious_wealth)) {
+    c(sentence(
+      "the evidence is suspicious, though short of `alpha`: it suggests that",
+      describe_failure(leading_error(statistics))
+    ), sentence("raise", limit))
   } else if (all(still[position])) {
     "The kernel never moved, so it was not tested."
   } else if (any(still)) {
     sentence("the kernel never moved", name_some(features$quantity[still]))
-  } else if (any(slow)) {
-    moved <- name_some(features$quantity[slow])
-    c(sentence("no error showed, but", moved, "moved too little to tell"), more)
-  } else if (!any(settled) && !sharp) {
+  } else if (any(bounds > widest_pass)) {
     c(sentence(
-      "no error showed, but the chains changed too little to rule out a scale",
-      "error of", format_percent(widest_pass)
-    ), more)
+      "no error showed, but", name_some(names(bounds)[bounds > widest_pass]),
+      "moved too little to rule out a scale error of", format_percent(widest_pass)
+    ), sentence("raise", paste0(limit, ", or let the kernel move further")))
   }
 }
 
 # A posterior can be far narrower than any prediction from the data. Chains in
 # it look slow, but unlike slow ones they go no further for running longer.
 has_settled <- function(game) {
-  reach <- vapply(seq_along(game$lengths), function(i) {
+  reach <- vapply(seq_along(game$tallies), function(i) {
     tally <- feature_tally(game, i)
     ifelse(tally[, "chains"] >= 100, tally[, "jump2"] / tally[, "chains"], NA)
   }, game$centre)
   growth <- reach[, -1, drop = FALSE] / reach[, -ncol(reach), drop = FALSE]
-  any(game$features$kind == "move") &
-    rowSums(growth > 1 / 2 & growth < 2, na.rm = TRUE) > 0
+  rowSums(growth > 1 / 2 & growth < 2, na.rm = TRUE) > 0
 }
 
-describe_pass <- function(game, shifts, statistics) {
-  features <- game$features
+describe_pass <- function(game, statistics) {
   moves <- statistics$kind == "move" & statistics$aspect == "spread"
   move_bound <- max(0, statistics$ruled_out[moves])
-  stuck <- features$kind == "mixture" & shifts$std_error > 1 / 4
+  stuck <- statistics$kind == "mixture" & statistics$std_error > 1 / 4
   if (any(stuck)) statistics <- statistics[statistics$kind != "mixture", ]
+  # Where only its steps bound a variable, they alone are stated.
+  loose <- statistics$kind == "coordinate" & statistics$aspect == "spread" &
+    statistics$ruled_out > widest_pass
+  chains <- vapply(game$tallies, function(tally) tally[1, "chains"], 0)
+  longest <- max(which(chains > 0))
   c(
-    sentence("no error showed. This rules out", describe_ruled_out(statistics)),
-    if (any(moves) && is.finite(move_bound)) {
+    if (any(loose)) {
       sentence(
-        "the last move of a chain is as wide as the first, to within",
+        "no error showed. The data say far more of",
+        name_some(statistics$quantity[loose]), "than any summary predicts, so",
+        "only the steps bound an error: give the log likelihood as `statistics`"
+      )
+    } else {
+      sentence("no error showed. This rules out", describe_ruled_out(statistics))
+    },
+    game$experiment$note,
+    if (any(moves) && move_bound <= widest_pass) {
+      sentence(
+        "steps at the end of a chain are as wide as at its start, to within",
         format_percent(round_up(move_bound))
       )
     },
     if (any(stuck)) {
       "Chains seldom changed mixture component, so the shares are not tested."
-    }
+    },
+    sprintf(
+      "The longest chains had %s (%s of them).",
+      count_of(game$experiment$lengths[[longest]], "step"),
+      format(chains[[longest]], big.mark = ",")
+    )
   )
 }
 

@@ -7,7 +7,8 @@
 # The sums of src/numeric/tally.h, then those that tally_chains() adds.
 tally_columns <- c(
   "outcome", "outcome2", "outcome3", "outcome4", "start", "start2",
-  "pull", "pull2", "jump2", "weighted_pull", "weighted_jump2", "chains"
+  "pull", "pull2", "jump2", "drift", "weighted_pull", "weighted_jump2",
+  "chains"
 )
 
 # A row for each feature. The outcome is the end less `carry` times the start,

@@ -71,6 +71,52 @@ single_length_weight <- 0.2
 # Transitions in the first round: enough to catch a gross bug at once.
 first_round <- 400
 
+# The least share of the transitions that each chain length keeps, shortest
+# first. The second suits most bugs in cached state. A user who asks for chains
+# longer than the default suspects them, so the longest then get far more.
+least_shares <- c(0.02, 0.1, 0.04, 0.03)
+long_share <- 0.6
+
+# A check in doubt may run on to this many times its default size.
+most_extension <- 10
+
+# It does so while its wealth is above where it began, which right kernels
+# seldom end at. Out of budget, wealth above this bars a pass: at a fixed time
+# that befalls a right kernel about once in thousands.
+suspicious_wealth <- 100
+
+# Chains that must stand behind any word on long ones, for a normal
+# approximation to their mean to hold.
+least_long_chains <- 32
+
+# Of a model's scalars and of its arrays, this many are searched for links, and
+# those found get this share of the wealth.
+most_linked <- 16
+link_weight <- 0.25
+
+# The scout watches the pairs of at most this many coordinates, for at most this
+# many multiplications (a quarter of a second). It may name this many pairs,
+# which share this much of the wealth.
+most_scouted <- 2000
+scouting_work <- 5e8
+scouted_pairs <- 24
+scouted_weight <- 0.05
+
+# Points are scored no nearer than this share of an interval to its ends. Code
+# that forms `1 - x` keeps only four digits there, and none beyond.
+edge_resolution <- 1e-12
+
+# The joint check follows at most this many elements of theta one by one, which
+# keeps its regressions to a second. Longer arrays are also followed as a whole.
+most_followed <- 192
+
+# Its pilot is cut down to hold no more numbers than this, but not below a
+# quarter of `pilot_size`.
+most_pilot_values <- 2^22
+
+# A limit on time may cut it further, down to this.
+least_pilot <- 60
+
 ## Summaries of simulated data
 
 # Past these limits, parts are pooled, and variables and pairs left out, so that

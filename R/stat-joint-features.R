@@ -2,39 +2,61 @@
 # learned from a pilot sample and then fixed.
 
 joint_view <- function(model, pilot) {
-  space <- pilot$trial$space
-  varying <- intersect(
-    informative_columns(space), which(apply(pilot$start, 2, is_varying))
+  view <- followed_columns(pilot$x, pilot$space)
+  view$statistics <- model$statistics
+  view$statistic_names <- statistic_names(
+    model$statistics, pilot$points[[1]], pilot$data[[1]]
   )
-  whole <- holds_whole_numbers(pilot$start)
-  values <- followed_values(pilot$start, space, whole)
+  view$theta_map <- sample_scorer(theta_columns(view, pilot$x))
+  view$scores <- theta_scores(view, pilot$x)
+  responses <- cbind(view$scores, view$scores^2)
+  view$summarise <- data_summariser(
+    pilot$data, max(128, 2 * length(view$varying))
+  )
+  summaries <- view$summarise(pilot$data)
+  colnames(summaries) <- seq_len(ncol(summaries))
+  view$informative <- screen_summaries(summaries, responses, nrow(pilot$x) / 4)
+  view$data_map <- sample_scorer(summaries[, view$informative, drop = FALSE])
+  x <- regressors(view, summaries)
+  view$coefficients <- ridge(x, responses)
+  view$predicted <- x %*% view$coefficients
+  view
+}
+
+# What is followed of the packed pilot `x`: the columns that are `varying`, the
+# indicators of some discrete `values`, and the arrays that are too long for
+# that, `pooled`. The `kinds` of all these.
+followed_columns <- function(x, space) {
+  columns <- Filter(\(j) is_varying(x[, j]), informative_columns(space))
+  variables <- column_variables(space)[columns]
+  if (length(unique(variables)) > most_followed / 2) variables[] <- "theta"
+  groups <- split(columns, factor(variables, unique(variables)))
+  quota <- Find(\(q) sum(pmin(lengths(groups), q)) <= most_followed, most_followed:1)
+  # Leading elements match the data's leading ones; last ones are often missed.
+  varying <- unlist(lapply(groups, function(own) {
+    unique(c(utils::head(own, quota - 1), own[length(own)]))
+  }), use.names = FALSE)
+  pooled <- groups[lengths(groups) > quota]
+
+  whole <- logical(space$size)
+  whole[varying] <- holds_whole_numbers(x[, varying, drop = FALSE])
+  values <- followed_values(x, space, whole)
   discrete <- varying %in% values$column[values$discrete]
   # A variable of two values is its own indicator.
   several <- values$column %in% values$column[duplicated(values$column)]
   values <- utils::head(values[several & values$discrete, ], most_joint_values)
-  view <- list(
-    varying = varying, values = values,
-    discrete = c(discrete, rep(TRUE, nrow(values))),
-    summarise = data_summariser(pilot$data, max(128, 2 * length(varying))),
-    statistics = model$statistics,
-    statistic_names = statistic_names(
-      model$statistics, pilot$thetas[[1]], pilot$data[[1]]
+  list(
+    varying = varying, values = values, pooled = pooled,
+    kinds = c(
+      ifelse(discrete, "discrete", "coordinate"),
+      rep(c("indicator", "coordinate"), c(nrow(values), 2 * length(pooled)))
     )
   )
-  view$theta_map <- sample_scorer(theta_columns(view, pilot$start))
-  scores <- theta_scores(view, pilot$start)
-  responses <- cbind(scores, scores^2)
-  summaries <- view$summarise(pilot$data)
-  colnames(summaries) <- seq_len(ncol(summaries))
-  view$informative <- screen_summaries(summaries, responses)
-  view$data_map <- sample_scorer(summaries[, view$informative, drop = FALSE])
-  view$coefficients <- ridge(regressors(view, summaries), responses)
-  view
 }
 
 # The columns worth regressing on, best first, and few enough for the pilot to
 # fit. The first is constant, and stays in case nothing else varies.
-screen_summaries <- function(summaries, responses, most = pilot_size / 4) {
+screen_summaries <- function(summaries, responses, most) {
   ranks <- apply(summaries, 2, rank) - (nrow(summaries) + 1) / 2
   useful <- apply(summaries, 2, is_varying) & !duplicated(asplit(ranks, 2))
   strength <- apply(abs(crossprod(ranks, responses)), 1, max)
@@ -42,7 +64,18 @@ screen_summaries <- function(summaries, responses, most = pilot_size / 4) {
 }
 
 theta_columns <- function(view, x) {
-  cbind(x[, view$varying, drop = FALSE], value_indicators(view$values, x))
+  pooled <- Map(function(own, name) {
+    values <- x[, own, drop = FALSE]
+    mean <- rowMeans(values)
+    `colnames<-`(
+      cbind(mean, sqrt(rowMeans((values - mean)^2))),
+      sprintf(c("mean(%s)", "sd(%s)"), name)
+    )
+  }, view$pooled, names(view$pooled))
+  cbind(
+    x[, view$varying, drop = FALSE], value_indicators(view$values, x),
+    do.call(cbind, unname(pooled))
+  )
 }
 
 theta_scores <- function(view, x) {
@@ -97,12 +130,11 @@ joint_features <- function(view, quantities) {
   single <- features$partner == 0
   features$kind <- ifelse(single | role == "move", role, "pair")
   aspect <- features$aspect
-  discrete <- features$column %in% columns$coordinate[view$discrete]
-  features$kind[single & discrete] <- "discrete"
+  direct <- single & role == "coordinate"
+  features$kind[direct] <- view$kinds[features$column[direct]]
   keep <- role %in% c("coordinate", "user") |
     (role == "size" & aspect %in% c("location", "spread")) |
     (role == "move" & aspect %in% c("location", "spread", "correlation"))
   map$features <- affordable_features(features[keep, ])
-  map$features$exact <- FALSE
   map
 }

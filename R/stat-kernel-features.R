@@ -6,7 +6,42 @@ affordable_features <- function(features, few = 60) {
   fine <- features$kind != "overall" &
     features$aspect %in% c("region", "dependence")
   count <- stats::ave(as.integer(fine), features$aspect, FUN = sum)
-  weigh_features(features[!fine | count <= few, ])
+  features <- weigh_features(features[!fine | count <= few, ])
+  features[c("exact", "idle")] <- FALSE
+  features[c("twin_of", "bend_by", "bend")] <- NA
+  features
+}
+
+# Appends features whose means are not known, each with this `weight`.
+add_features <- function(features, added, weight) {
+  rows <- features[rep(1, nrow(added)), ]
+  shared <- intersect(names(added), names(rows))
+  rows[shared] <- added[shared]
+  rows[c("exact", "idle")] <- FALSE
+  rows[c("mean", "twin_of", "bend_by", "bend")] <- NA
+  rows$weight <- weight
+  rbind(features, rows, make.row.names = FALSE)
+}
+
+# Packed points, moved in from the ends of any bounded columns to where rounding
+# cannot matter. The start and the end of a chain are treated alike.
+off_the_edges <- function(x, bounds) {
+  margins <- (bounds[2, ] - bounds[1, ]) * edge_resolution
+  for (j in which(is.finite(margins) & margins > 0)) {
+    x[, j] <- pmin.int(
+      pmax.int(x[, j], bounds[1, j] + margins[j]), bounds[2, j] - margins[j]
+    )
+  }
+  x
+}
+
+# The bounds for off_the_edges(). A discrete value or a correlation's diagonal
+# belongs on its edge.
+soft_bounds <- function(space) {
+  bounds <- column_bounds(space)
+  soft <- unlist(domain_columns(space, c("interval", "simplex")))
+  bounds[, setdiff(seq_len(space$size), soft)] <- c(-Inf, Inf)
+  bounds
 }
 
 # Ties in the pilot `scores` show where rounding has spoilt a known mean, as for
@@ -22,7 +57,6 @@ has_exact_mean <- function(features, scores) {
 # gains a twin, bent towards the log density by adding a multiple of its spread
 # feature. A twin takes bets, and credits them to the row that it is `twin_of`.
 add_energies <- function(features, scores, density) {
-  features[c("twin_of", "bend_by", "bend")] <- NA
   for (i in which(features$shape == "depth")) {
     twin <- features[i, ]
     score <- scores[, twin$column]

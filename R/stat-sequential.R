@@ -3,24 +3,36 @@
 # alone, which keeps the game fair.
 #
 # An experiment is a list of
-# - features: the table of R/features.R, and whether each `mean` is `exact`;
+# - features: the table of stat-features.R, and whether each `mean` is `exact`;
 # - pilot: their values at some exact draws;
 # - lengths: the chain lengths to use, rising;
 # - run(n, steps): list(start, end), the features at both ends of n independent
-#   chains, with any `stray` of run_chains(); or list(fault);
-# - uses: the user's functions, for with_replicates().
+#   chains, with any `stray` of run_chains(), any `sighting`, and moved(),
+#   which tells the columns that changed; or list(fault);
+# - uses: the user's functions, for with_replicates();
+# - spent: the transitions that building it took;
+# - revise(sightings), optionally: the experiment for later rounds, which may
+#   have further features.
 
-# Plays until the evidence reaches 1 / alpha, a chain breaks or the budget ends.
-run_sequential <- function(experiment, alpha, budget, spent = 0) {
-  with_replicates(budget, experiment$uses, function(run) {
-    game <- new_game(experiment, spent)
+# Plays until the evidence reaches 1 / alpha, a chain breaks, or the `limits`
+# end it. `shortfall(game)` is the factor by which it has too few transitions to
+# pass.
+run_sequential <- function(experiment, alpha, limits, shortfall) {
+  with_replicates(limits$budget, experiment$uses, function(run) {
+    game <- new_game(experiment)
+    pace <- 0
     while (is.null(game$fault) && game$evidence < -log(alpha)) {
-      size <- round_size(game, alpha)
-      chunks <- plan_round(game, min(size, budget - game$transitions))
+      size <- min(
+        round_size(game, alpha), allowance(game, limits, shortfall),
+        timely_size(game, limits, pace)
+      )
+      chunks <- plan_round(game, size)
       if (length(chunks) == 0) break
-      player <- chunk_player(experiment$run, game$centre, plan_bets(game))
+      before <- c(game$transitions, time_left(limits))
+      player <- chunk_player(game$experiment$run, game$centre, plan_bets(game))
       work <- mean(vapply(chunks, function(x) x$chains * x$steps, 0))
       game <- settle_round(game, chunks, run(chunks, player, work))
+      pace <- (game$transitions - before[1]) / (before[2] - time_left(limits))
       # The size of an error says more than one wild point does.
       if (game$evidence < -log(alpha)) game$fault <- game$fault %||% game$stray
     }
@@ -28,25 +40,66 @@ run_sequential <- function(experiment, alpha, budget, spent = 0) {
   })
 }
 
+# The transitions that are left. Past its budget a game goes on while it is
+# ahead, or if a pass is within reach. Ville's inequality holds at any stop.
+allowance <- function(game, limits, shortfall) {
+  used <- game$transitions
+  if (used + max(game$experiment$lengths[1] - 1, 0) < limits$budget) {
+    return(limits$budget - used)
+  }
+  if (used >= limits$most || latest_evidence(game) > 0) {
+    return(limits$most - used)
+  }
+  factor <- shortfall(game)
+  if (factor > 1 && factor * used < limits$most) limits$most - used else 0
+}
+
+# A round that ends in time at the last one's `pace`, and is at first one chain.
+timely_size <- function(game, limits, pace) {
+  if (is.infinite(limits$end)) {
+    return(Inf)
+  }
+  shortest <- game$experiment$lengths[[1]]
+  if (pace == 0) shortest else min(pace * time_left(limits), 8 * game$transitions)
+}
+
+latest_evidence <- function(game) game$looks[nrow(game$looks), 2]
+
 # Tallies and weights have a last row for the learned combination.
-new_game <- function(experiment, spent) {
-  features <- experiment$features
-  pilot <- experiment$pilot
-  weight <- c((1 - combination_weight) * features$weight, combination_weight)
-  list(
-    features = features, pilot = pilot, lengths = experiment$lengths,
-    centre = ifelse(features$exact, features$mean, colMeans(pilot)),
-    tallies = lapply(experiment$lengths, function(steps) {
-      empty_tally(nrow(features) + 1)
-    }),
-    length_evidence = numeric(length(experiment$lengths)),
-    weight = weight, evidence = 0, transitions = spent,
-    looks = rbind(c(0, 0)), history = cbind(log(weight))
+new_game <- function(experiment) {
+  rungs <- length(experiment$lengths)
+  game <- list(
+    tallies = rep(list(empty_tally(1)), rungs), length_evidence = numeric(rungs),
+    weight = combination_weight, evidence = 0, transitions = experiment$spent,
+    looks = rbind(c(0, 0)), history = cbind(log(combination_weight))
   )
+  with_experiment(game, experiment)
+}
+
+# Features that are new to the game start with their weight and no tally.
+with_experiment <- function(game, experiment) {
+  features <- experiment$features
+  old <- length(game$centre)
+  new <- setdiff(seq_len(nrow(features)), seq_len(old))
+  game$experiment <- experiment
+  if (length(new) == 0) {
+    return(game)
+  }
+  rows <- c(seq_len(old), old + 1 + seq_along(new), old + 1)
+  grown <- function(x, added) rbind(x, added)[rows, , drop = FALSE]
+  weight <- (1 - combination_weight) * features$weight[new]
+  centre <- ifelse(features$exact, features$mean, colMeans(experiment$pilot))
+  game$centre <- c(game$centre, centre[new])
+  game$weight <- c(game$weight, weight)[rows]
+  game$tallies <- lapply(game$tallies, grown, empty_tally(length(new)))
+  game$history <- grown(
+    game$history, matrix(log(weight), length(new), ncol(game$history))
+  )
+  game
 }
 
 # The features' rows of one length's tally, or of all together.
-feature_tally <- function(game, which = seq_along(game$lengths)) {
+feature_tally <- function(game, which = seq_along(game$tallies)) {
   tally <- Reduce(`+`, game$tallies[which])
   tally[-nrow(tally), , drop = FALSE]
 }
@@ -60,7 +113,7 @@ forgetting <- function(tally) {
 # Log evidence against a bug grows in proportion to the transitions, from about
 # -4. Going half the way that remains wastes few of them, and few rounds.
 round_size <- function(game, alpha) {
-  evidence <- max(game$looks[nrow(game$looks), 2], 0)
+  evidence <- max(latest_evidence(game), 0)
   growth <- (-log(alpha) - evidence) / (evidence + 4) / 2
   max(first_round, min(max(growth, 0.08), 0.6) * game$transitions)
 }
@@ -69,44 +122,55 @@ round_size <- function(game, alpha) {
 # bugs show only in long ones. Every length keeps a share, and one that has been
 # winning gets more.
 length_shares <- function(game) {
-  lengths <- game$lengths
+  lengths <- game$experiment$lengths
+  features <- game$experiment$features
   forgotten <- vapply(seq_along(lengths), function(i) {
-    sum(game$features$weight * forgetting(feature_tally(game, i)))
+    sum(features$weight * forgetting(feature_tally(game, i)))
   }, 0)
-  scoring_cost <- nrow(game$features) / 200
+  scoring_cost <- nrow(features) / 200
   merit <- 3 * log((forgotten + 1e-9 * lengths) / (lengths + scoring_cost)) +
     pmax(game$length_evidence, 0)
-  least <- c(0.02, 0.1, 0.04, 0.03)[seq_along(lengths)]
+  least <- c(least_shares, rep(0.01, 16))[seq_along(lengths)]
+  if (max(lengths) > 64) least[length(lengths)] <- long_share
   least + (1 - sum(least)) * proportions(exp(merit - max(merit)))
 }
 
 # Chunks of about `size` transitions in all. They depend on nothing but the
 # game, so that any plan gives the same result.
 plan_round <- function(game, size) {
-  lengths <- game$lengths
+  lengths <- game$experiment$lengths
   chains <- floor(size * length_shares(game) / lengths)
   chains[1] <- (floor(size) - sum(chains[-1] * lengths[-1])) %/% lengths[1]
-  cells <- 2^18
-  most <- pmin(max(1000, size / 12) / lengths, cells / nrow(game$features))
-  pieces <- ceiling(chains / pmax(most, 16))
   unlist(recursive = FALSE, lapply(which(chains > 0), function(i) {
-    counts <- diff(round(seq(0, chains[i], length.out = pieces[i] + 1)))
+    counts <- chunk_sizes(chains[i], lengths[i], length(game$centre), size)
     lapply(counts, function(n) list(chains = n, steps = lengths[i], rung = i))
   }))
 }
 
+# Chains in each chunk of a round of `size` transitions: enough chunks for a few
+# workers, none so small that sending it costs more, and all within the cache.
+chunk_sizes <- function(chains, steps, features, size) {
+  most <- max(min(max(1000, size / 12) / steps, 2^18 / features), 16)
+  diff(round(seq(0, chains, length.out = ceiling(chains / most) + 1)))
+}
+
+learned_weights <- function(game) {
+  features <- game$experiment$features
+  family <- paste(features$kind, features$aspect)
+  learn_combination(feature_tally(game), family) / features$bound
+}
+
 plan_bets <- function(game) {
-  features <- game$features
+  features <- game$experiment$features
   pooled <- feature_tally(game)
   # Where the mean is known, subtract only the part of the start that the end
   # remembers. Rounding can spoil a mean, which the starts themselves betray.
   exact <- features$exact & pooled[, "start"]^2 < 6 * pooled[, "start2"]
-  carry <- lapply(seq_along(game$lengths), function(i) {
+  carry <- lapply(seq_along(game$tallies), function(i) {
     1 - exact * forgetting(feature_tally(game, i))
   })
-  family <- paste(features$kind, features$aspect)
-  combination <- learn_combination(pooled, family) / features$bound
-  spread <- stats::sd(game$pilot %*% combination)
+  combination <- learned_weights(game) * !features$idle
+  spread <- stats::sd(game$experiment$pilot %*% combination)
   list(
     carry = carry, bound = features$bound,
     combination = if (spread > 0) combination / (score_limit * spread)
@@ -132,7 +196,7 @@ chunk_player <- function(run, centre, bets) {
       combined <- tally_chains(sums$start, sums$end, 0, 1, 1)
     }
     carry <- bets$carry[[chunk$rung]]
-    list(stray = ends$stray, tally = rbind(
+    list(stray = ends$stray, sighting = ends$sighting, tally = rbind(
       tally_chains(ends$start, ends$end, centre, carry, bets$bound), combined,
       deparse.level = 0
     ))
@@ -153,13 +217,18 @@ settle_round <- function(game, chunks, results) {
       game$transitions <- game$transitions + fault$transitions
     }
   }
-  weigh_evidence(game)
+  game <- weigh_evidence(game)
+  sightings <- Filter(Negate(is.null), lapply(results, `[[`, "sighting"))
+  if (length(sightings) == 0 || is.null(game$experiment$revise)) {
+    return(game)
+  }
+  with_experiment(game, game$experiment$revise(sightings))
 }
 
 # Each feature is played on all chains together, and on each length apart, where
 # a bug that needs long chains is not diluted by short ones.
 weigh_evidence <- function(game) {
-  rungs <- length(game$lengths)
+  rungs <- length(game$experiment$lengths)
   tallies <- c(game$tallies, list(Reduce(`+`, game$tallies)))
   apart <- rep(single_length_weight / rungs, rungs)
   shares <- c(apart, 1 - sum(apart))
@@ -174,4 +243,15 @@ weigh_evidence <- function(game) {
   game$looks <- rbind(game$looks, c(game$transitions, total))
   game$history <- cbind(game$history, by_feature, deparse.level = 0)
   game
+}
+
+# The experiment without the features that are `idle`, whose wealth goes to the
+# rest.
+leave_out <- function(experiment, idle) {
+  features <- experiment$features
+  features$idle <- rep_len(idle, nrow(features))
+  features$weight <- proportions(ifelse(features$idle, 1e-300, features$weight))
+  if (all(features$idle)) features$weight[] <- 1e-300
+  experiment[c("features", "revise")] <- list(features, NULL)
+  experiment
 }

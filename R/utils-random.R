@@ -53,3 +53,10 @@ random_streams <- function(n) {
     c(lecuyer_inversion_rejection, sample.int(.Machine$integer.max, 6))
   })
 }
+
+# Code that sets the seed would give a check the same draw every time.
+assert_random <- function(f, arg) {
+  if (sets_seed(f)) {
+    abort_argument(arg, "a fresh draw at every call", "one that sets the seed")
+  }
+}

@@ -9,7 +9,7 @@ typedef struct {
   double centre, carry, scale;
 } outcome_rule;
 
-/* In the order of `tally_columns` in R/betting.R. */
+/* In the order of `tally_columns` in R/stat-betting.R. */
 enum {
   TALLY_OUTCOME, /* the outcome, then its second, third and fourth powers */
   TALLY_OUTCOME2,
@@ -20,6 +20,7 @@ enum {
   TALLY_PULL, /* s (s - e) */
   TALLY_PULL2,
   TALLY_JUMP2, /* (s - e)^2 */
+  TALLY_DRIFT, /* e - s */
   TALLY_SIZE
 };
 

@@ -45,7 +45,8 @@ test_that("the game is at best fair, however skewed the outcomes", {
 })
 
 experiment_on <- function(kernel, target) {
-  kernel_experiment(new_trial(as_kernel(kernel), space_of(target), target))
+  trial <- kernel_trial(as_kernel(kernel), target)
+  kernel_experiment(trial, kernel_map(target), 1)
 }
 
 test_that("every outcome of an experiment lies within its bound", {

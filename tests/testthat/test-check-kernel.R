@@ -74,7 +74,7 @@ test_that("kernels that test too little are inconclusive", {
   expect_match(diagnose(function(x) c(rnorm(1), x[2] / 3 * 3)), "never moved")
   expect_match(diagnose(kernel_rwm(normal, c(2, 1e-5))), "x2 moved too little")
   expect_match(diagnose(function(x) -x), "scale error")
-  expect_match(diagnose(autoregression(0), budget = 1), "too small")
+  expect_match(diagnose(autoregression(0), budget = 1), "too few")
 })
 
 test_that("a broken call is reported with a start and seed that repeat it", {

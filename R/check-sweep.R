@@ -1,0 +1,113 @@
+# A verdict on a sweep, and one on each of its updates alone.
+
+# `judge(trial, alpha, limits, left_out)` gives the result for any kernel. Half
+# of `alpha` and of the time goes to the whole sweep.
+judge_sweep <- function(trial, judge, experiment_for, alpha, limits) {
+  updates <- trial$kernel$updates
+  count <- length(updates)
+  on <- function(which) {
+    kernel <- if (length(which) == 1) updates[[which]] else sweep_of(updates[which])
+    replace(trial, "kernel", list(kernel))
+  }
+  check <- judge(trial, alpha / 2, share_of_time(limits, 1 / 2))
+  check[c("alpha", "p_value")] <- list(alpha, min(2 * check$p_value, 1))
+  if (is.null(check$evidence)) {
+    return(check) # A call broke, and the diagnosis names its update.
+  }
+
+  # Last first, since an update is judged in the light of those after it.
+  alone <- vector("list", count)
+  moved <- vector("list", count)
+  for (i in rev(seq_len(count))) {
+    own <- share_of_time(limits, 1 / (i + 1))
+    alone[[i]] <- judge(on(i), alpha / 2 / count, own, function(experiment) {
+      moved[[i]] <<- what_moves(on(i), experiment, own)
+      leave_out(experiment, !moved[[i]]$features)
+    })
+    if (alone[[i]]$verdict == "fail" && !is.null(alone[[i]]$evidence)) {
+      alone[[i]] <- allow_for_collapsing(i, alone, function(block, wrong) {
+        effort <- min(limits$budget, 10 * alone[[i]]$transitions + 1e4)
+        own <- share_of_time(replace(limits, "budget", effort), 1 / (i + 1))
+        judge(on(block), alpha / 2 / count, own, function(experiment) {
+          spoilt <- Reduce(`|`, lapply(moved[wrong], `[[`, "features"), FALSE)
+          leave_out(experiment, spoilt | !moved[[i]]$features)
+        })
+      }, names(updates))
+    }
+  }
+  with_updates(check, alone, lapply(moved, `[[`, "variables"), names(updates))
+}
+
+# The `features` and the `variables` that a kernel is seen to change.
+what_moves <- function(trial, experiment, limits) {
+  features <- FALSE
+  columns <- FALSE
+  in_batches(min(256, limits$budget / 4), share_of_time(limits, 1 / 4), \(n) {
+    ends <- experiment$run(n, experiment$lengths[[1]])
+    if (!is.null(ends$fault)) ends <- list(moved = \() TRUE, start = 0, end = 1)
+    features <<- features | colSums(rbind(ends$start != ends$end)) > 0
+    columns <<- columns | ends$moved()
+  })
+  list(
+    features = features,
+    variables = unique(column_variables(trial$space)[columns])
+  )
+}
+
+# A draw with a later variable integrated out is not invariant alone, but is
+# with the update that then redraws that variable. So update `i` is wrong only
+# if it also fails with each run of those that follow it. `judge_block` leaves
+# out those that are wrong themselves, and all that they move.
+allow_for_collapsing <- function(i, alone, judge_block, names) {
+  later <- seq_along(alone)[-seq_len(i)]
+  wrong <- later[gathered(alone[later], "verdict") == "fail"]
+  for (j in later) {
+    block <- setdiff(i:j, wrong)
+    if (judge_block(block, wrong[wrong <= j])$verdict != "fail") {
+      alone[[i]]$verdict <- "inconclusive"
+      alone[[i]]$diagnosis <- sentence(
+        "it does not preserve the target alone, but shows no error",
+        if (j %in% wrong) "outside the variables of" else "when followed by",
+        paste0(quote_names(names[j]), ","), "as is right for a draw with those",
+        "integrated out"
+      )
+      break
+    }
+  }
+  alone[[i]]
+}
+
+with_updates <- function(check, alone, variables, names) {
+  verdicts <- gathered(alone, "verdict")
+  wrong <- which(verdicts == "fail")
+  check$updates <- data.frame(
+    variables = vapply(variables, toString, ""), call = check$kernel_call,
+    verdict = verdicts,
+    error = vapply(alone, function(own) {
+      sized <- own$verdict == "fail" && nrow(own$statistics) > 0
+      if (sized) leading_error(own$statistics)$error else NA_real_
+    }, 0),
+    advice = vapply(alone, function(own) paste(own$diagnosis, collapse = " "), ""),
+    row.names = names
+  )
+  blame <- vapply(wrong, function(i) {
+    paste("The update", quote_names(names[i]), "is wrong.", alone[[i]]$diagnosis[1])
+  }, "")
+  if (length(wrong) > 0) {
+    p_values <- 2 * length(alone) * gathered(alone[wrong], "p_value")
+    check$p_value <- min(check$p_value, p_values)
+    if (check$verdict != "fail") {
+      shown <- c("verdict", "statistics", "evidence")
+      check[shown] <- alone[[wrong[[1]]]][shown]
+    }
+    check$diagnosis <- blame
+  }
+  groups <- split(names, factor(verdicts, c("pass", "inconclusive", "fail")))
+  tally <- unlist(Map(function(group, words) {
+    if (length(group) > 0) paste(words, name_some(sprintf("`%s`", group), 6))
+  }, groups, c("passed", "could not tell for", "failed")))
+  check$diagnosis <- c(check$diagnosis, sentence(
+    "testing each update alone", paste0(list_words(tally), ";"), "see `$updates`"
+  ))
+  check
+}

@@ -1,0 +1,134 @@
+# Whether an error lasts. A kernel with state beyond its point starts that state
+# out of balance, and can be wrong for its first steps though its long run is
+# right. So the statistic that showed the error is followed in longer and longer
+# chains, until its drift is seen to keep its size or to fade.
+
+# For a game that has failed: the `outcome` ("lasts", "fades" or "unknown"), the
+# `steps` of the chains that showed it, and the `transitions` now used in all.
+follow_error <- function(game, limits) {
+  lead <- telling_statistic(game)
+  found <- list(outcome = "unknown", transitions = game$transitions)
+  with_replicates(limits$most, game$experiment$uses, function(run) {
+    for (steps in long_lengths(game, lead, limits)) {
+      left <- limits$most - found$transitions
+      if (left < least_long_chains * steps || time_left(limits) <= 0) break
+      drift <- long_drift(game$experiment, lead, steps, left, limits, run)
+      found$transitions <- found$transitions + drift$chains * steps
+      outcome <- judge_drift(drift, lead, final = TRUE)
+      if (outcome != "unknown") found[c("outcome", "steps")] <- list(outcome, steps)
+      if (!needs_longer_chains(drift, outcome)) break
+      if (outcome == "fades") lead[c("peak", "faded")] <- list(drift$size, TRUE)
+    }
+    found
+  })
+}
+
+# A chain that remembers its start may not yet have shed its error, and what is
+# left of a fading error may last.
+needs_longer_chains <- function(drift, outcome) {
+  switch(outcome,
+    lasts = drift$memory > 0.1 + 2 / sqrt(drift$chains),
+    fades = drift$size > 3 * drift$error,
+    FALSE
+  )
+}
+
+# The sum of features that has done best, as its `weights`, signed so that it
+# drifts upwards; its `peak` drift, and its `mean` and `spread` at so many exact
+# `starts`. NULL if no chain length shows it. A last move differs from a first
+# one for good, so moves cannot tell.
+telling_statistic <- function(game) {
+  features <- game$experiment$features
+  pooled <- feature_tally(game)
+  usable <- features$kind != "move"
+  evidence <- game$history[, ncol(game$history)]
+  best <- which.max(replace(evidence, !c(usable, TRUE), -Inf))
+  weights <- if (best > nrow(features)) {
+    usable * learned_weights(game)
+  } else {
+    (seq_along(usable) == best) * sign(pooled[best, "outcome"])
+  }
+  rungs <- vapply(seq_along(game$tallies), function(i) {
+    tally <- feature_tally(game, i)
+    drift <- sum(weights * tally[, "drift"])
+    c(drift / tally[1, "chains"], drift / sqrt(sum(weights^2 * tally[, "jump2"])))
+  }, numeric(2))
+  clear <- which(rungs[2, ] > 2)
+  if (length(clear) == 0) {
+    return(NULL)
+  }
+  pilot <- game$experiment$pilot %*% weights
+  chains <- pooled[1, "chains"]
+  total <- sum(pilot) + sum(weights * (chains * game$centre + pooled[, "start"]))
+  list(
+    weights = weights, faded = FALSE, spread = stats::sd(pilot),
+    starts = chains + length(pilot), mean = total / (chains + length(pilot)),
+    # Each less one standard error, since the greatest is partly luck.
+    peak = max(rungs[1, clear] * (1 - 1 / rungs[2, clear]))
+  )
+}
+
+# Multiples of the game's longest chains, from the greatest that is cheap. A
+# gross error takes few chains to see, and can take long to fade.
+long_lengths <- function(game, lead, limits) {
+  if (is.null(lead)) {
+    return(NULL)
+  }
+  ladder <- max(game$experiment$lengths) * c(1, 4, 16)
+  chains <- max((5 * lead$spread / lead$peak)^2, 2 * least_long_chains)
+  cheap <- min(limits$budget, (limits$most - game$transitions) / 2)
+  ladder[ladder >= max(ladder[1], ladder[ladder * chains <= cheap])]
+}
+
+# Runs more and more chains of `steps`, until their drift can be judged.
+long_drift <- function(experiment, lead, steps, left, limits, run) {
+  ends <- NULL
+  player <- statistic_player(experiment$run, lead$weights, steps)
+  repeat {
+    wanted <- max(2 * least_long_chains, NROW(ends) / 2)
+    chains <- floor(min(wanted, left / steps - NROW(ends)))
+    sizes <- chunk_sizes(chains, steps, length(lead$weights), chains * steps)
+    ends <- rbind(ends, do.call(rbind, run(sizes, player, steps * mean(sizes))))
+    drift <- estimate_drift(ends, lead)
+    spent <- (nrow(ends) + 1) * steps > left || time_left(limits) <= 0
+    if (spent || judge_drift(drift, lead) != "unknown") {
+      return(drift)
+    }
+  }
+}
+
+statistic_player <- function(run, weights, steps) {
+  list(run, weights, steps)
+  function(chains) {
+    ends <- run(chains, steps)
+    if (!is.null(ends$fault)) {
+      return(matrix(NA, chains, 2))
+    }
+    cbind(ends$start %*% weights, ends$end %*% weights)
+  }
+}
+
+# The drift's `size` and standard `error`, with the starts as a control variate,
+# and the `memory` that ends have of them. Chains that break do not fade.
+estimate_drift <- function(ends, lead) {
+  if (anyNA(ends)) {
+    return(list(size = Inf, error = 0, memory = 0, chains = nrow(ends)))
+  }
+  n <- nrow(ends)
+  starts <- lead$starts + n
+  ends <- ends - (lead$starts * lead$mean + sum(ends[, 1])) / starts
+  memory <- stats::cov(ends)[1, 2] / max(stats::var(ends[, 1]), 1e-300)
+  memory <- min(max(memory, 0), 1)
+  moved <- ends[, 2] - memory * ends[, 1]
+  variance <- stats::var(moved) / n + ((1 - memory) * lead$spread)^2 / starts
+  list(size = mean(moved), error = sqrt(variance), memory = memory, chains = n)
+}
+
+# A drift that has faded once must level off to count as lasting. In the `final`
+# word, a clear drift that has not shrunk is enough.
+judge_drift <- function(drift, lead, final = FALSE) {
+  range <- (drift$size + c(-2.5, 2.5) * drift$error) / lead$peak
+  steady <- drift$size > max(0.85 * lead$peak, 3.5 * drift$error)
+  lasts <- if (lead$faded) range[1] > 0.85 else range[1] > 0.6 || final && steady
+  if (range[2] < 0.95) "fades" else if (lasts) "lasts" else "unknown"
+}
