@@ -13,14 +13,17 @@
 #'
 #' * each parameter *given the data*, which is its residual from that
 #'   regression, with its correlations with the others and with its prediction;
-#' * the size of each parameter given the data, likewise;
+#' * the square of each parameter given the data, likewise;
+#' * the size of each array against the scalars that set it, such as a variance;
 #' * the last move of each chain against its first. These have the same law for
 #'   a right kernel, and show a posterior of the wrong width or place even where
 #'   no summary predicts it;
 #' * your own `statistics`. The log likelihood is a good one.
 #'
 #' Errors given the data are in units of the residual's spread, which is the
-#' posterior's if the regression is good and wider if not.
+#' posterior's if the regression is good and wider if not. Of a `theta` with
+#' over 192 elements, the first ones and the last of each array are followed one
+#' by one, and the rest by their array's mean and spread.
 #'
 #' @param prior A distribution, or a `function()` that returns one draw of
 #'   `theta`: a numeric vector, or a named list of arrays and of further lists.

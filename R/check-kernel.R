@@ -8,10 +8,13 @@
 #' @section Statistics:
 #' The check follows bounded features of the log density, of each coordinate and
 #' of pairs, both as they are and mapped back to the normals from which the
-#' target was built, and the shares of discrete values. It also follows a sum of
-#' features that it learns as it goes. Chains have 1, 4, 16 or 64 steps, since a
-#' bug in cached state needs several. Lengths that have been more telling get
-#' more of the budget.
+#' target was built, and the shares of discrete values. Among many coordinates
+#' it watches all pairs, and takes up any that drift. Where scalars set the size
+#' of an array, as a variance does that of some effects, it follows their
+#' standardised size. It also follows a sum of features that it learns as it
+#' goes. Chains have 1, 4, 16, ... steps up to `max_steps`, since a bug in
+#' cached state needs several. Lengths that have been more telling get more of
+#' the budget.
 #'
 #' @section Why the level holds:
 #' Each chain gives each feature \eqn{f} an outcome \eqn{D}, which is
@@ -40,12 +43,26 @@
 #' an exact draw gets there with probability below 1e-20. The result then has
 #' the `start`, `steps` and `seed` of a call that repeats the fault.
 #'
-#' A **pass** uses the whole budget, and states the errors that it rules out, on
-#' the same terms. It says nothing of mixing, for which see [check_draws()].
+#' A **pass** states the errors that it rules out, on the same terms, and the
+#' longest chain that it tried. It says nothing of mixing, for which see
+#' [check_draws()].
 #'
-#' The check is **inconclusive** if some coordinate never moves, or moves so
-#' little that its mean is not known to within a standard deviation, or if no
-#' statistic rules out a scale error of 50%.
+#' The check is **inconclusive** if:
+#' * a variable never moves, or moves too little to rule out a scale error of
+#'   50% or a shift of one standard deviation;
+#' * the evidence is suspicious when the budget or the time ends;
+#' * the kernel sets the seed;
+#' * the kernel has hidden state, and its error is not seen to last in long
+#'   chains. Such state starts out of balance unless [new_kernel()] draws it.
+#'
+#' @section Sweeps:
+#' For a named list of updates, half of `alpha` goes to the whole sweep and half
+#' to each update alone, on the variables that it moves and with a `budget` of
+#' its own. The field `updates` has a row for each: the `variables` that it
+#' moves, its `call`, its `verdict`, the size of its clearest `error`, and
+#' `advice`. An update that integrates out a later one's variables is not
+#' invariant alone, so an update is blamed only if it also fails together with
+#' those after it.
 #'
 #' @section Parallel runs:
 #' Chains run on the current [future::plan()], with the same result for the same
@@ -60,7 +77,13 @@
 #'   numeric vectors, with any [variable_names()], or shaped as the `like` of a
 #'   [target_custom()].
 #' @param alpha The most that the chance of failing a right kernel may be.
-#' @param budget The most transitions to use.
+#' @param budget The most transitions to use. By default the check makes 200,000
+#'   (100,000 in [check_joint()]), more in proportion if `max_steps` is raised.
+#'   It then goes on, up to ten times as far, only if it is in doubt.
+#' @param max_steps The length of the longest chains. Raise it to test a kernel
+#'   that adapts.
+#' @param seconds A limit on time. The check judges what it has by then, but
+#'   does not cut a call of your functions short.
 #' @return The [result of a check][mcmclab_check], with a
 #'   [plot of its evidence][plot.mcmclab_sequential_check].
 #' @references

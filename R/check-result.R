@@ -12,6 +12,7 @@
 #' * `diagnosis`: the verdict in words.
 #' * `statistics`: the table below, strongest evidence first.
 #' * `transitions`: for the kernel and joint checks, the number used.
+#' * `updates`: for a named list of updates, a verdict on each.
 #' * `kernel_call`: for those, how the kernel or each update was called.
 #'
 #' @section Statistics:

@@ -48,7 +48,8 @@ sequential_statistics <- function(game, rungs, alpha) {
   evidence <- history[cbind(seq_len(nrow(history)), max.col(history, "first"))]
   table <- error_table(
     features[rows, ], shifts$shift[rows], shifts$std_error[rows],
-    pmin(1, exp(-evidence[seq_along(rows)])), critical_z(alpha, game$weight[rows])
+    pmin(1, exp(-evidence[seq_along(rows)])),
+    critical_z(alpha, game$weight[rows])
   )
   shifts <- shifts[match(table$statistic, features$statistic), ]
   table[c("z", "std_error")] <- shifts[c("z", "std_error")]
@@ -120,13 +121,15 @@ describe_lead <- function(statistics, alpha) {
   errors <- describe_failures(direct, alpha)
   c(
     sentence("in a long run,", errors[[1]]),
-    if (length(errors) > 1) sentence("also,", paste(errors[-1], collapse = "; and "))
+    if (length(errors) > 1) {
+      sentence("also,", paste(errors[-1], collapse = "; and "))
+    }
   )
 }
 
 # Each variable that has moved, and the least error of scale that is ruled out
-# for it, by its own spread or by that of its steps. A discrete one has no scale,
-# and is held to its shift in standard deviations.
+# for it, by its own spread or by that of its steps. A discrete one has no
+# scale, and is held to its shift in standard deviations.
 variable_bounds <- function(game, statistics) {
   bound <- function(kind, aspect) {
     rows <- statistics$kind == kind & statistics$aspect == aspect
@@ -134,11 +137,14 @@ variable_bounds <- function(game, statistics) {
   }
   scales <- bound("coordinate", "location") / 2
   scales <- pmax(scales, bound("coordinate", "spread")[names(scales)])
-  # A posterior far narrower than its prediction is known only by its steps.
-  features <- game$experiment$features
-  settled <- features$quantity[has_settled(game) & features$aspect == "location"]
-  steps <- paste("the one-step change in", sub(" given the data$", "", names(scales)))
-  by_steps <- ifelse(names(scales) %in% settled, bound("move", "spread")[steps], NA)
+  # A posterior far narrower than its prediction is known only by its steps. If
+  # it is s times too wide, they grow by at most sqrt(2 s^2 / (1 + s^2)).
+  settled <- game$experiment$features$quantity[has_settled(game)]
+  variables <- sub(" given the data$", "", names(scales))
+  steps <- paste("the one-step change in", variables)
+  growth <- pmin((1 + bound("move", "spread")[steps])^2, 2)
+  by_steps <- sqrt(growth / (2 - growth)) - 1
+  by_steps[!names(scales) %in% settled] <- NA
   c(pmin(scales, by_steps, na.rm = TRUE), bound("discrete", "location") / 2)
 }
 
@@ -170,7 +176,8 @@ describe_weakness <- function(game, statistics, limits) {
   } else if (any(bounds > widest_pass)) {
     c(sentence(
       "no error showed, but", name_some(names(bounds)[bounds > widest_pass]),
-      "moved too little to rule out a scale error of", format_percent(widest_pass)
+      "moved too little to rule out a scale error of",
+      format_percent(widest_pass)
     ), sentence("raise", paste0(limit, ", or let the kernel move further")))
   }
 }
@@ -183,7 +190,9 @@ has_settled <- function(game) {
     ifelse(tally[, "chains"] >= 100, tally[, "jump2"] / tally[, "chains"], NA)
   }, game$centre)
   growth <- reach[, -1, drop = FALSE] / reach[, -ncol(reach), drop = FALSE]
-  rowSums(growth > 1 / 2 & growth < 2, na.rm = TRUE) > 0
+  game$experiment$features$aspect == "location" &
+    rowSums(growth > 1 / 2 & growth < 2, na.rm = TRUE) > 0 &
+    forgetting(feature_tally(game)) < 1 / 4
 }
 
 describe_pass <- function(game, statistics) {
@@ -204,9 +213,11 @@ describe_pass <- function(game, statistics) {
         "only the steps bound an error: give the log likelihood as `statistics`"
       )
     } else {
-      sentence("no error showed. This rules out", describe_ruled_out(statistics))
+      sentence(
+        "no error showed. This rules out", describe_ruled_out(statistics)
+      )
     },
-    game$experiment$note,
+    if (!any(loose)) game$experiment$note,
     if (any(moves) && move_bound <= widest_pass) {
       sentence(
         "steps at the end of a chain are as wide as at its start, to within",

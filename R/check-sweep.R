@@ -6,7 +6,8 @@ judge_sweep <- function(trial, judge, experiment_for, alpha, limits) {
   updates <- trial$kernel$updates
   count <- length(updates)
   on <- function(which) {
-    kernel <- if (length(which) == 1) updates[[which]] else sweep_of(updates[which])
+    some <- updates[which]
+    kernel <- if (length(some) == 1) some[[1]] else sweep_of(some)
     replace(trial, "kernel", list(kernel))
   }
   check <- judge(trial, alpha / 2, share_of_time(limits, 1 / 2))
@@ -87,11 +88,12 @@ with_updates <- function(check, alone, variables, names) {
       sized <- own$verdict == "fail" && nrow(own$statistics) > 0
       if (sized) leading_error(own$statistics)$error else NA_real_
     }, 0),
-    advice = vapply(alone, function(own) paste(own$diagnosis, collapse = " "), ""),
+    advice = vapply(alone, \(own) paste(own$diagnosis, collapse = " "), ""),
     row.names = names
   )
   blame <- vapply(wrong, function(i) {
-    paste("The update", quote_names(names[i]), "is wrong.", alone[[i]]$diagnosis[1])
+    name <- quote_names(names[i])
+    paste("The update", name, "is wrong.", alone[[i]]$diagnosis[1])
   }, "")
   if (length(wrong) > 0) {
     p_values <- 2 * length(alone) * gathered(alone[wrong], "p_value")
@@ -102,12 +104,9 @@ with_updates <- function(check, alone, variables, names) {
     }
     check$diagnosis <- blame
   }
-  groups <- split(names, factor(verdicts, c("pass", "inconclusive", "fail")))
-  tally <- unlist(Map(function(group, words) {
-    if (length(group) > 0) paste(words, name_some(sprintf("`%s`", group), 6))
-  }, groups, c("passed", "could not tell for", "failed")))
+  tally <- sprintf("`%s` %s", names, verdicts)
   check$diagnosis <- c(check$diagnosis, sentence(
-    "testing each update alone", paste0(list_words(tally), ";"), "see `$updates`"
+    "each update alone:", toString(tally, width = 400), "(see `$updates`)"
   ))
   check
 }

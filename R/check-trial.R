@@ -90,9 +90,9 @@ describe_no_randomness <- function(trial, drawn) {
   }), simplify = FALSE)
   if (identical(ends[[1]], ends[[2]]) && ends[[1]][[2]]) {
     paste(
-      "The kernel is not random: a point always gives the same result. If it has",
-      "a seed of its own, as MCMCpack's samplers do, give it a fresh one at",
-      "every call, such as `seed = sample.int(1e9, 1)`."
+      "The kernel is not random: a point always gives the same result. If it",
+      "has a seed of its own, as MCMCpack's samplers do, give it a fresh one",
+      "at every call, such as `seed = sample.int(1e9, 1)`."
     )
   }
 }
@@ -113,9 +113,9 @@ describe_sorting <- function(trial, drawn) {
   }, groups)
   if (length(sorted) > 0) {
     sentence(
-      "the kernel returns", name_some(names(sorted)), "in sorted order, and the",
-      "target does not have them so. If that is to stop label switching, sort",
-      "the target's or the prior's draws in the same way"
+      "the kernel returns", name_some(names(sorted)), "in sorted order, unlike",
+      "the exact draws. If that is to stop label switching, sort the target's",
+      "or the prior's draws in the same way"
     )
   }
 }
@@ -175,15 +175,15 @@ allow_for_state <- function(outcome, followed, trial) {
       )
     } else {
       paste(
-        "The kernel's first steps from an exact draw are off. It may have hidden",
-        "state that starts out of balance, and there were too few transitions",
-        "left to see whether the error lasts."
+        "The kernel's first steps from an exact draw are off. It may have",
+        "hidden state that starts out of balance, and there were too few",
+        "transitions left to see whether the error lasts."
       )
     },
     if (is.null(trial$kernel$start)) {
       paste(
-        "Write it with `new_kernel()`, whose `start` draws the hidden state from",
-        "its law given the point."
+        "Write it with `new_kernel()`, whose `start` draws the hidden state",
+        "from its law given the point."
       )
     } else {
       paste(

@@ -6,16 +6,18 @@
 # For a game that has failed: the `outcome` ("lasts", "fades" or "unknown"), the
 # `steps` of the chains that showed it, and the `transitions` now used in all.
 follow_error <- function(game, limits) {
-  lead <- telling_statistic(game)
-  found <- list(outcome = "unknown", transitions = game$transitions)
   with_replicates(limits$most, game$experiment$uses, function(run) {
+    lead <- telling_statistic(game)
+    found <- list(outcome = "unknown", transitions = game$transitions)
     for (steps in long_lengths(game, lead, limits)) {
       left <- limits$most - found$transitions
       if (left < least_long_chains * steps || time_left(limits) <= 0) break
       drift <- long_drift(game$experiment, lead, steps, left, limits, run)
       found$transitions <- found$transitions + drift$chains * steps
       outcome <- judge_drift(drift, lead, final = TRUE)
-      if (outcome != "unknown") found[c("outcome", "steps")] <- list(outcome, steps)
+      if (outcome != "unknown") {
+        found[c("outcome", "steps")] <- list(outcome, steps)
+      }
       if (!needs_longer_chains(drift, outcome)) break
       if (outcome == "fades") lead[c("peak", "faded")] <- list(drift$size, TRUE)
     }
@@ -51,7 +53,7 @@ telling_statistic <- function(game) {
   rungs <- vapply(seq_along(game$tallies), function(i) {
     tally <- feature_tally(game, i)
     drift <- sum(weights * tally[, "drift"])
-    c(drift / tally[1, "chains"], drift / sqrt(sum(weights^2 * tally[, "jump2"])))
+    drift / c(tally[1, "chains"], sqrt(sum(weights^2 * tally[, "jump2"])))
   }, numeric(2))
   clear <- which(rungs[2, ] > 2)
   if (length(clear) == 0) {
@@ -59,7 +61,8 @@ telling_statistic <- function(game) {
   }
   pilot <- game$experiment$pilot %*% weights
   chains <- pooled[1, "chains"]
-  total <- sum(pilot) + sum(weights * (chains * game$centre + pooled[, "start"]))
+  total <- sum(pilot) +
+    sum(weights * (chains * game$centre + pooled[, "start"]))
   list(
     weights = weights, faded = FALSE, spread = stats::sd(pilot),
     starts = chains + length(pilot), mean = total / (chains + length(pilot)),
@@ -129,6 +132,6 @@ estimate_drift <- function(ends, lead) {
 judge_drift <- function(drift, lead, final = FALSE) {
   range <- (drift$size + c(-2.5, 2.5) * drift$error) / lead$peak
   steady <- drift$size > max(0.85 * lead$peak, 3.5 * drift$error)
-  lasts <- if (lead$faded) range[1] > 0.85 else range[1] > 0.6 || final && steady
+  lasts <- range[1] > 0.85 || !lead$faded && (range[1] > 0.6 || final && steady)
   if (range[2] < 0.95) "fades" else if (lasts) "lasts" else "unknown"
 }

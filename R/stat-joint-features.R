@@ -31,7 +31,8 @@ followed_columns <- function(x, space) {
   variables <- column_variables(space)[columns]
   if (length(unique(variables)) > most_followed / 2) variables[] <- "theta"
   groups <- split(columns, factor(variables, unique(variables)))
-  quota <- Find(\(q) sum(pmin(lengths(groups), q)) <= most_followed, most_followed:1)
+  fits <- function(quota) sum(pmin(lengths(groups), quota)) <= most_followed
+  quota <- Find(fits, most_followed:1)
   # Leading elements match the data's leading ones; last ones are often missed.
   varying <- unlist(lapply(groups, function(own) {
     unique(c(utils::head(own, quota - 1), own[length(own)]))

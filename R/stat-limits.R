@@ -1,5 +1,6 @@
 # Limits on the effort of a sequential check: its `budget` of transitions, the
-# `most` that it may go on to when in doubt, and the time at which it must `end`.
+# `most` that it may go on to when in doubt, and the time at which it must
+# `end`.
 
 as_limits_on_effort <- function(budget, default, seconds, least = 1) {
   seconds <- as_number(seconds, above = 0, finite = FALSE)

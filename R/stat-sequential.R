@@ -59,8 +59,8 @@ timely_size <- function(game, limits, pace) {
   if (is.infinite(limits$end)) {
     return(Inf)
   }
-  shortest <- game$experiment$lengths[[1]]
-  if (pace == 0) shortest else min(pace * time_left(limits), 8 * game$transitions)
+  timely <- min(pace * time_left(limits), 8 * game$transitions)
+  if (pace == 0) game$experiment$lengths[[1]] else timely
 }
 
 latest_evidence <- function(game) game$looks[nrow(game$looks), 2]
@@ -69,7 +69,8 @@ latest_evidence <- function(game) game$looks[nrow(game$looks), 2]
 new_game <- function(experiment) {
   rungs <- length(experiment$lengths)
   game <- list(
-    tallies = rep(list(empty_tally(1)), rungs), length_evidence = numeric(rungs),
+    tallies = rep(list(empty_tally(1)), rungs),
+    length_evidence = numeric(rungs),
     weight = combination_weight, evidence = 0, transitions = experiment$spent,
     looks = rbind(c(0, 0)), history = cbind(log(combination_weight))
   )

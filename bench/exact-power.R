@@ -1,8 +1,10 @@
-# Power and cost of check_kernel() on wrong_kernels(), beside mcunit's method.
-# Usage: Rscript bench/exact-power.R [RUNS]
+# The smallest size of each wrong_kernel() bug that is caught 9 times in 10, by
+# check_kernel() and by mcunit's method, and the transitions that it then takes.
+# Sizes are 1 and its divisions by sqrt(2).
+# Usage: Rscript bench/exact-power.R [DIMENSION]
 library(mcmclab)
 two_sample_test <- source("bench/two-sample-test.R")$value
-runs <- as.integer(c(commandArgs(TRUE), 5)[[1]])
+dimension <- as.integer(c(commandArgs(TRUE), 2)[[1]])
 alpha <- 1e-5
 
 checkers <- list(
@@ -10,7 +12,6 @@ checkers <- list(
     check <- check_kernel(case$kernel, case$target, alpha)
     c(caught = check$verdict == "fail", transitions = check$transitions)
   },
-  default = function(case) two_sample_test(case$kernel, case$target, alpha),
   tuned = function(case) {
     two_sample_test(
       case$kernel, case$target, alpha,
@@ -20,30 +21,36 @@ checkers <- list(
   }
 )
 
-measure <- function(bug, dimension, size, runs) {
-  case <- wrong_kernel(bug, dimension, size)
-  columns <- lapply(checkers, function(checker) {
-    results <- vapply(seq_len(runs), function(run) checker(case), numeric(2))
-    list(caught = mean(results[1, ]), cost = exp(mean(log(results[2, ]))))
-  })
-  data.frame(bug, dimension, size = case$size, as.list(unlist(columns)))
+# The geometric mean of the transitions in `runs` runs, or NA once more than a
+# tenth of them have missed.
+cost_at <- function(checker, bug, rung, runs) {
+  case <- wrong_kernel(bug, dimension, 2^(-rung / 2))
+  results <- NULL
+  for (run in seq_len(runs)) {
+    results <- rbind(results, checker(case))
+    if (sum(!results[, 1]) > runs %/% 10) {
+      return(NA)
+    }
+  }
+  exp(mean(log(results[, 2])))
 }
 
-report <- function(title, bugs, size, runs) {
-  cases <- expand.grid(dimension = c(2, 10), bug = bugs)
-  table <- do.call(rbind, Map(
-    measure, as.character(cases$bug), cases$dimension, list(size), runs
-  ))
-  cat("\n", title, ", ", runs, " runs of each\n", sep = "")
-  print(table, digits = 3, row.names = FALSE)
-  print(colMeans(table[endsWith(names(table), "caught")]))
-  print(exp(colMeans(log(table[endsWith(names(table), "cost")]))))
+# Single runs go down to the first miss, and ten at a time come back up.
+smallest_caught <- function(checker, bug) {
+  rung <- 0
+  while (rung < 40 && !is.na(cost_at(checker, bug, rung, 1))) rung <- rung + 2
+  for (rung in rev(seq_len(rung) - 1)) {
+    cost <- cost_at(checker, bug, rung, 10)
+    if (!is.na(cost)) {
+      return(c(signif(2^(-rung / 2), 2), signif(cost, 2)))
+    }
+  }
+  c("none", "")
 }
 
 set.seed(2024)
-options(width = 120)
-bugs <- with(wrong_kernels(), bug[!invariant])
-report("Wrong kernels", bugs, NULL, runs)
-report("A quarter of the Jacobian bug", "missing_jacobian", 0.05, runs)
-report("A cache that is seldom stale", "stale_cache", 0.2, runs)
-report("Right kernels", bugs, 0, ceiling(runs / 10))
+cat("| Bug | Size | Transitions | Peer: size | Transitions |\n")
+for (bug in with(wrong_kernels(), bug[!invariant])) {
+  cells <- unlist(lapply(checkers, smallest_caught, bug))
+  cat("|", paste(c(bug, cells), collapse = " | "), "|\n")
+}

@@ -9,8 +9,10 @@ check_joint(
   simulate,
   kernel,
   alpha = 1e-05,
-  budget = 1e+05,
-  statistics = NULL
+  budget = NULL,
+  statistics = NULL,
+  max_steps = 32,
+  seconds = Inf
 )
 }
 \arguments{
@@ -31,10 +33,18 @@ call: no adaptation, and no counter of calls.}
 
 \item{alpha}{The most that the chance of failing a right kernel may be.}
 
-\item{budget}{The most transitions to use.}
+\item{budget}{The most transitions to use. By default the check makes 200,000
+(100,000 in \code{\link[=check_joint]{check_joint()}}), more in proportion if \code{max_steps} is raised.
+It then goes on, up to ten times as far, only if it is in doubt.}
 
 \item{statistics}{Optionally, a \verb{function(theta, data)} that returns a
 numeric vector, or a list of such functions. Names label the results.}
+
+\item{max_steps}{The length of the longest chains. Raise it to test a kernel
+that adapts.}
+
+\item{seconds}{A limit on time. The check judges what it has by then, but
+does not cut a call of your functions short.}
 }
 \value{
 The \link[=mcmclab_check]{result of a check}, with a
@@ -55,7 +65,8 @@ and single observations. The check then follows:
 \itemize{
 \item each parameter \emph{given the data}, which is its residual from that
 regression, with its correlations with the others and with its prediction;
-\item the size of each parameter given the data, likewise;
+\item the square of each parameter given the data, likewise;
+\item the size of each array against the scalars that set it, such as a variance;
 \item the last move of each chain against its first. These have the same law for
 a right kernel, and show a posterior of the wrong width or place even where
 no summary predicts it;
@@ -63,7 +74,9 @@ no summary predicts it;
 }
 
 Errors given the data are in units of the residual's spread, which is the
-posterior's if the regression is good and wider if not.
+posterior's if the regression is good and wider if not. Of a \code{theta} with
+over 192 elements, the first ones and the last of each array are followed one
+by one, and the rest by their array's mean and spread.
 }
 
 \examples{

@@ -4,7 +4,14 @@
 \alias{check_kernel}
 \title{Test whether a kernel preserves its target}
 \usage{
-check_kernel(kernel, target, alpha = 1e-05, budget = 2e+05)
+check_kernel(
+  kernel,
+  target,
+  alpha = 1e-05,
+  budget = NULL,
+  max_steps = 64,
+  seconds = Inf
+)
 }
 \arguments{
 \item{kernel}{A \link[=new_kernel]{kernel}: a \verb{function(x)} that makes one
@@ -18,7 +25,15 @@ numeric vectors, with any \code{\link[=variable_names]{variable_names()}}, or sh
 
 \item{alpha}{The most that the chance of failing a right kernel may be.}
 
-\item{budget}{The most transitions to use.}
+\item{budget}{The most transitions to use. By default the check makes 200,000
+(100,000 in \code{\link[=check_joint]{check_joint()}}), more in proportion if \code{max_steps} is raised.
+It then goes on, up to ten times as far, only if it is in doubt.}
+
+\item{max_steps}{The length of the longest chains. Raise it to test a kernel
+that adapts.}
+
+\item{seconds}{A limit on time. The check judges what it has by then, but
+does not cut a call of your functions short.}
 }
 \value{
 The \link[=mcmclab_check]{result of a check}, with a
@@ -34,10 +49,13 @@ one.
 
 The check follows bounded features of the log density, of each coordinate and
 of pairs, both as they are and mapped back to the normals from which the
-target was built, and the shares of discrete values. It also follows a sum of
-features that it learns as it goes. Chains have 1, 4, 16 or 64 steps, since a
-bug in cached state needs several. Lengths that have been more telling get
-more of the budget.
+target was built, and the shares of discrete values. Among many coordinates
+it watches all pairs, and takes up any that drift. Where scalars set the size
+of an array, as a variance does that of some effects, it follows their
+standardised size. It also follows a sum of features that it learns as it
+goes. Chains have 1, 4, 16, ... steps up to \code{max_steps}, since a bug in
+cached state needs several. Lengths that have been more telling get more of
+the budget.
 }
 
 \section{Why the level holds}{
@@ -70,12 +88,30 @@ value that is not finite, a point outside the support, or one so far out that
 an exact draw gets there with probability below 1e-20. The result then has
 the \code{start}, \code{steps} and \code{seed} of a call that repeats the fault.
 
-A \strong{pass} uses the whole budget, and states the errors that it rules out, on
-the same terms. It says nothing of mixing, for which see \code{\link[=check_draws]{check_draws()}}.
+A \strong{pass} states the errors that it rules out, on the same terms, and the
+longest chain that it tried. It says nothing of mixing, for which see
+\code{\link[=check_draws]{check_draws()}}.
 
-The check is \strong{inconclusive} if some coordinate never moves, or moves so
-little that its mean is not known to within a standard deviation, or if no
-statistic rules out a scale error of 50\%.
+The check is \strong{inconclusive} if:
+\itemize{
+\item a variable never moves, or moves too little to rule out a scale error of
+50\% or a shift of one standard deviation;
+\item the evidence is suspicious when the budget or the time ends;
+\item the kernel sets the seed;
+\item the kernel has hidden state, and its error is not seen to last in long
+chains. Such state starts out of balance unless \code{\link[=new_kernel]{new_kernel()}} draws it.
+}
+}
+
+\section{Sweeps}{
+
+For a named list of updates, half of \code{alpha} goes to the whole sweep and half
+to each update alone, on the variables that it moves and with a \code{budget} of
+its own. The field \code{updates} has a row for each: the \code{variables} that it
+moves, its \code{call}, its \code{verdict}, the size of its clearest \code{error}, and
+\code{advice}. An update that integrates out a later one's variables is not
+invariant alone, so an update is blamed only if it also fails together with
+those after it.
 }
 
 \section{Parallel runs}{

@@ -41,6 +41,7 @@ beside \code{alpha}. \code{NA} where no test could be made.
 \item \code{diagnosis}: the verdict in words.
 \item \code{statistics}: the table below, strongest evidence first.
 \item \code{transitions}: for the kernel and joint checks, the number used.
+\item \code{updates}: for a named list of updates, a verdict on each.
 \item \code{kernel_call}: for those, how the kernel or each update was called.
 }
 }

@@ -1,0 +1,55 @@
+check_hierarchy <- function(model, updates = model$updates, budget = 6000) {
+  check_joint(model$prior, model$simulate, updates, budget = budget)
+}
+
+test_that("the wrong update of a sweep is named, and no other", {
+  set.seed(1)
+  for (bug in c("mu", "t2")) {
+    check <- check_hierarchy(hierarchy(bug), budget = 2e4)
+    expect_identical(check$verdict, "fail")
+    expect_match(check$diagnosis[1], paste0("update `", bug, "` is wrong"))
+    expect_identical(check$updates$variables, c("a", "mu", "t2"))
+    expect_identical(with(check$updates, variables[verdict == "fail"]), bug)
+    expect_lt(check$p_value, 1e-5)
+  }
+})
+
+test_that("a collapsed draw is not blamed, unless it comes too late", {
+  set.seed(2)
+  model <- hierarchy()
+  updates <- c(model$updates[-2], mu = model$collapsed)
+  check <- check_hierarchy(model, updates[c("mu", "a", "t2")])
+  expect_passes(check)
+  expect_false(any(check$updates$verdict == "fail"))
+  expect_identical(check_hierarchy(model, updates, 2e4)$verdict, "fail")
+})
+
+test_that("a kernel check judges updates of a named target", {
+  set.seed(3)
+  target <- independent(a = std_normal(2), b = std_normal(1))
+  check <- check_kernel(budget = 4000, target = target, list(
+    first = function(x) replace(x, 1:2, rnorm(2)),
+    second = function(x) replace(x, "b", rnorm(1, sd = 1.5)), idle = identity
+  ))
+  expect_identical(check$updates$variables, c("a", "b", ""))
+  expect_identical(check$updates$verdict, c("pass", "fail", "inconclusive"))
+  expect_match(check$updates$advice[3], "never moved")
+})
+
+test_that("effects are linked to their centre and their variance", {
+  set.seed(4)
+  thetas <- replicate(1000, c(hierarchy()$prior(), s = rexp(1)), FALSE)
+  space <- space_like(thetas[[1]])
+  link <- find_links(pack_points(space, thetas), space)$a
+  expect_equal(c(link$centre, link$scales), c(9, t2 = 10))
+  expect_equal(c(link$slopes), 1, tolerance = 0.15)
+})
+
+test_that("thousands of latent variables are followed together", {
+  set.seed(5)
+  model <- hierarchy("a", groups = 3000)
+  sweep <- function(theta, y) Reduce(\(x, f) f(x, y), model$updates, theta)
+  check <- check_hierarchy(model, sweep)
+  expect_identical(check$verdict, "fail")
+  expect_true("sd(a) given the data" %in% check$statistics$quantity)
+})
