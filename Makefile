@@ -19,8 +19,10 @@ NEED := mkdir -p build/library && $(QUIETLY) Rscript scripts/install-packages.R
 # Each variant of the package has a library of its own: $(call with,VARIANT).
 with = R_LIBS="$(BUILD)/$(1):$(R_LIBS)"
 
-.PHONY: help demo test test-portable test-windows test-arm \
-  sanitize strict lint check bench docs \
+NODE := NODE_PATH="$(BUILD)/js/node_modules" node
+
+.PHONY: help demo test test-portable test-windows test-arm test-browser \
+  sanitize strict lint eslint check bench docs \
   performance site clean lintr clang-format clang-tidy imports test-packages suggests
 
 help: ## List the targets
@@ -46,6 +48,11 @@ test-arm: ## Test the laws' C as built for ARM by gcc and clang, under qemu
 	$(ON_PLATFORM)arm-gcc
 	$(ON_PLATFORM)arm-clang
 
+test-browser: build/native/installed build/js/installed ## Press the controls of animate_chain() in chromium
+	@$(NEED) htmlwidgets rmarkdown
+	$(call with,native) Rscript scripts/browser/pages.R build/browser
+	$(NODE) --test scripts/browser/test.js
+
 # R itself is not instrumented, so the runtime is preloaded, and R's own
 # allocations that last until exit are not reported as leaks.
 sanitize: build/sanitized/installed test-packages ## Test under AddressSanitizer and UBSan
@@ -57,11 +64,15 @@ sanitize: build/sanitized/installed test-packages ## Test under AddressSanitizer
 
 strict: build/strict-gcc/installed build/strict-clang/installed ## Compile with gcc and clang, warnings as errors
 
-lint: lintr clang-format clang-tidy ## Run lintr, clang-format and clang-tidy
+lint: lintr clang-format clang-tidy eslint ## Run lintr, clang-format, clang-tidy and eslint
 
 lintr: build/native/installed
 	$(NEED) lintr
 	$(call with,native) Rscript scripts/lint.R
+
+eslint: build/js/installed
+	$(NODE) build/js/node_modules/.bin/eslint --config scripts/eslint.config.js \
+	  inst/htmlwidgets scripts
 
 clang-format:
 	clang-format --dry-run --Werror $(C_FILES)
@@ -114,6 +125,11 @@ test-packages: imports
 
 suggests: test-packages
 	@$(NEED) Suggests
+
+build/js/installed:
+	npm install --prefix $(@D) --no-save --no-package-lock --no-audit --no-fund \
+	  eslint@9 @eslint/js@9 globals@16 playwright-core@1.56
+	touch $@
 
 # Variants install from a tarball, so that none meets another's object files.
 build/$(TARBALL): $(SOURCES)

@@ -61,4 +61,12 @@ reference:
       - matches("^plot.*(check|calibration)")
       - benchmark_sampler
   - title: Samplers to learn from
-    contents: [new_kernel, run_chain, reference_samplers, wrong_kernel]
+    contents:
+      - new_kernel
+      - run_chain
+      - reference_samplers
+      - record_chain
+      - plot.mcmclab_record
+      - animate_chain
+      - wrong_kernel
+      - mystery_kernel

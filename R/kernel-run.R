@@ -52,24 +52,26 @@ run_chain <- function(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1) {
   for (start in starts[-1]) assert_start(start, space, kernel$points)
   step <- kernel$step
   counts <- kernel$counts
+  read <- kernel$point
 
-  # The states after each of `size` more transitions. One that does not fit is
-  # an error, and the cause of any that follows it.
+  # Makes `size` more transitions. A point that does not fit is an error, and
+  # the cause of any that follows it.
   advance <- function(state, size, done) {
-    states <- vector("list", size)
+    points <- vector("list", size)
     withCallingHandlers(
       for (i in seq_len(size)) {
         state <- if (counts) step(state, ..., steps = 1) else step(state, ...)
-        if (!is.null(state)) states[[i]] <- state
+        point <- if (is.null(read)) state else read(state)
+        if (!is.null(point)) points[[i]] <- point
       },
-      error = \(error) pack_run(kernel, space, states[seq_len(i - 1)], done)
+      error = \(error) pack_run(kernel, space, points[seq_len(i - 1)], done)
     )
-    states
+    list(state = state, packed = pack_run(kernel, space, points, done))
   }
   pace <- new_pace(chains * (kept$warmup + kept$n * kept$thin), space$size)
   x <- lapply(starts, function(start) {
     if (!is.null(kernel$start)) start <- state_starter(kernel)(start, ...)
-    one_chain(kernel, space, start, advance, kept, pace)
+    one_chain(kernel$points, space, start, advance, kept, pace)
   })
   as_run(x, kernel$points, run_names(kernel, space))
 }
@@ -90,17 +92,16 @@ assert_own <- function(kernel, arguments) {
   }
 }
 
-# States are packed many at once, which is quicker.
-one_chain <- function(kernel, space, state, advance, kept, pace) {
-  walkers <- kernel$points
+# Points are packed many at once, which is quicker.
+one_chain <- function(walkers, space, state, advance, kept, pace) {
   x <- matrix(NA_real_, kept$n * walkers, space$size)
   total <- kept$warmup + kept$n * kept$thin
   done <- filled <- 0
   while (done < total) {
     size <- pace(total - done)
-    states <- advance(state, size, done)
-    state <- states[[size]]
-    packed <- pack_run(kernel, space, states, done)
+    batch <- advance(state, size, done)
+    state <- batch$state
+    packed <- batch$packed
     if (done < kept$warmup || kept$thin > 1) {
       since <- done + seq_len(size) - kept$warmup
       wanted <- since > 0 & since %% kept$thin == 0
@@ -163,63 +164,11 @@ as_run <- function(chains, walkers, names) {
   array(aperm(x, c(2, 1, 4, 3)), shape, labels)
 }
 
-# A list of the start of each chain.
-chain_starts <- function(init, chains, walkers) {
-  starts <- if (is.function(init)) {
-    if (any(vapply(formals(init), rlang::is_missing, NA) &
-              names(formals(init)) != "...")) {
-      abort_argument("init", "a `function()`", "one that needs arguments")
-    }
-    lapply(seq_len(chains), function(chain) init())
-  } else if (is.vector(init, "list") && is.null(names(init))) {
-    init
-  } else if (walkers == 1 && holds_starts(init, chains)) {
-    lapply(seq_len(nrow(init)), function(row) {
-      if (is.matrix(init)) init[row, ] else lapply(init, `[[`, row)
-    })
-  } else {
-    rep(list(init), chains)
-  }
-  if (length(starts) != chains) {
-    abort_argument(
-      "init", paste("one start, or one for each of", count_of(chains, "chain")),
-      count_of(length(starts), "start")
-    )
-  }
-  if (walkers == 1) {
-    return(starts)
-  }
-  lapply(starts, \(start) if (is.data.frame(start)) as.matrix(start) else start)
-}
-
-# For one chain, a matrix is one point.
-holds_starts <- function(init, chains) {
-  chains > 1 && length(dim(init)) == 2 && nrow(init) > 1
-}
-
-assert_start <- function(start, space, walkers) {
-  if (walkers > 1) start <- init_space(start, walkers)$like
-  as_packed(start, space, "init")
-}
-
-init_space <- function(init, points) {
-  if (points == 1) {
-    space <- space_like(init, "init")
-    as_packed(init, space, "init")
-    return(space)
-  }
-  if (!is.matrix(init) || nrow(init) != points) {
-    required <- paste("a matrix of", count_of(points, "row"))
-    abort_argument("init", required, describe(init))
-  }
-  as_numbers(c(init), arg = "init")
-  space_like(init[1, ], "init")
-}
-
-pack_run <- function(kernel, space, states, done) {
-  x <- pack_states(kernel, space, states)
-  for (i in if (anyNA(x)) seq_along(states)) {
-    misfit <- describe_state_misfit(kernel, space, states[[i]])
+pack_run <- function(kernel, space, points, done) {
+  kernel <- list(points = kernel$points, point = NULL)
+  x <- pack_states(kernel, space, points)
+  for (i in if (anyNA(x)) seq_along(points)) {
+    misfit <- describe_state_misfit(kernel, space, points[[i]])
     if (!is.null(misfit)) {
       abort_argument(
         "kernel", "a function that returns a point like `init`",

@@ -27,11 +27,12 @@ repeated <- function(transition, log_p, space) {
   force(transition)
   force(log_p)
   plain <- is.null(space$names) && is.double(space$like)
-  point <- state <- form <- NULL
+  state <- form <- NULL
+  point <- nowhere <- emptyenv()
   function(x, steps = 1) {
-    if (is.null(point) || !identical(x, point)) {
-      point <<- NULL
-      form <<- if (!plain) point_form(x, space)
+    if (!identical(x, point)) {
+      point <<- nowhere
+      form <<- if (!plain || is.list(x)) point_form(x, space)
       start <- if (is.null(form)) x else form$packed
       state <<- list(x = start, log_p = log_p(start))
       if (!all(is.finite(start))) {

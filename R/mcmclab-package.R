@@ -29,6 +29,7 @@
 #' - Efficiency over many targets: [benchmark_sampler()].
 #' - What a kernel may be: [new_kernel()]; and [run_chain()] to run one.
 #' - Samplers to learn from: [kernel_rwm()] and its kin, and [wrong_kernel()].
+#' - Teaching: [record_chain()], [animate_chain()] and [mystery_kernel()].
 #'
 #' @section Threads and seeds:
 #' Large jobs use the cores that the process may use, as OpenMP sees them, so

@@ -15,7 +15,7 @@ hdr_contours <- function(dist, exact, chart) {
     return(list())
   }
   nodes <- as.matrix(expand.grid(chart$lines))
-  height <- log_density(dist, chart$to_points(nodes))
+  height <- probe_density(dist, chart$to_points(nodes))
   # Finite heights let a contour close along the edge of the support.
   height <- clamped(height, range(levels[traced]) + c(-20, 20))
   if (min(height) == max(height)) {
@@ -45,16 +45,21 @@ source_chart <- function(dist) {
 
 # Mixtures have no single source. The plane is sheared to level a thin ridge,
 # and the grid is finest where the draws are.
-plane_chart <- function(exact) {
+plane_chart <- function(exact, steps) {
   x <- dense_points(exact, 0.99)
-  slope <- 0
-  if (isTRUE(abs(stats::cor(x[, 1], x[, 2])) > 0.95)) {
-    slope <- stats::cov(x[, 1], x[, 2]) / stats::var(x[, 1])
-  }
+  slope <- ridge_slope(x)
+  levelled <- list(x[, 1], x[, 2] - slope * x[, 1])
   list(
-    lines = list(grid_lines(x[, 1]), grid_lines(x[, 2] - slope * x[, 1])),
+    lines = lapply(levelled, grid_lines, steps = steps),
     to_points = function(z) cbind(z[, 1], z[, 2] + slope * z[, 1])
   )
+}
+
+# The slope of points in the plane that lie along a thin ridge; or else 0.
+ridge_slope <- function(x) {
+  v <- stats::cov(x)
+  thin <- abs(v[1, 2]) > 0.95 * sqrt(v[1, 1]) * sqrt(v[2, 2])
+  if (isTRUE(thin)) v[1, 2] / v[1, 1] else 0
 }
 
 # Stick-breaking fractions, which map the open unit square onto the simplex.
@@ -96,8 +101,8 @@ is_between <- function(x, limits) {
 }
 
 # The Sobol draws from which a plot takes its levels, grid and limits.
-exact_sample <- function(dist) {
-  points <- fixed_draws(dist, if (dimension(dist) <= 3) 2^16 else 2^12)
+exact_sample <- function(dist, n = if (dimension(dist) <= 3) 2^16 else 2^12) {
+  points <- fixed_draws(dist, n)
   list(points = points, log_density = known_density(dist, points))
 }
 

@@ -1,7 +1,7 @@
 # Distributions with one free coordinate.
 
 log_density_at <- function(dist, x) {
-  log_density(dist, unname(if (dimension(dist) == 2) cbind(x, 1 - x) else x))
+  probe_density(dist, if (dimension(dist) == 2) cbind(x, 1 - x) else x)
 }
 
 # A density that is known only up to a constant is scaled so that its middle
@@ -27,12 +27,12 @@ density_bulk <- function(exact) {
   range(dense_points(exact, 0.75, slack = log(50))[, 1])
 }
 
-plot_density <- function(dist, exact, draws, xlim, ylim) {
+plot_density <- function(dist, exact, draws, chains, xlim, ylim) {
   bulk <- density_bulk(exact)
   xlim <- xlim %||% view_limits(bulk, draws[, 1])
   curve <- density_curve(dist, exact, xlim)
   breaks <- density_breaks(dist, exact$points[, 1], xlim)
-  bars <- if (!is.null(draws)) histogram_bars(draws[, 1], breaks)
+  bars <- if (!is.null(draws)) stacked_bars(draws[, 1], chains, breaks)
 
   # A pole would flatten the rest, so the curve leaves the panel there.
   peaks <- mass_levels(exact$log_density, c(1e-4, 1e-2))
@@ -45,7 +45,7 @@ plot_density <- function(dist, exact, draws, xlim, ylim) {
   curve$density <- pmin(curve$density, 10 * ylim[2])
 
   ggplot2::ggplot(curve) +
-    bar_layer(bars) +
+    bar_layers(bars, chains) +
     ggplot2::geom_line(
       ggplot2::aes(.data$x, .data$density),
       colour = plot_colours[["exact"]], linewidth = 0.7
@@ -53,7 +53,9 @@ plot_density <- function(dist, exact, draws, xlim, ylim) {
     ggplot2::coord_cartesian(xlim, ylim, expand = FALSE) +
     ggplot2::labs(
       x = axis_titles(space_of(dist))[[1]], y = "Density",
-      caption = hidden_caption(is_between(draws[, 1], xlim))
+      caption = caption_of(
+        exact$note, hidden_caption(is_between(draws[, 1], xlim))
+      )
     ) +
     theme_mcmclab()
 }
@@ -73,14 +75,36 @@ density_breaks <- function(dist, exact, xlim) {
   sort(unique(c(breaks, outside[!is_between(outside, ends)])))
 }
 
-bar_layer <- function(bars) {
-  if (!is.null(bars)) {
+# The histogram of all draws, in which each chain's part stands on the `base`
+# of those before it.
+stacked_bars <- function(x, chains, breaks) {
+  parts <- split(x, chains %||% 1)
+  base <- 0
+  do.call(rbind, Map(function(part, chain) {
+    bars <- cbind(histogram_bars(part, breaks), base = base, chain = chain)
+    bars$density <- base <<- base + bars$density * length(part) / length(x)
+    bars
+  }, parts, names(parts)))
+}
+
+bar_layers <- function(bars, chains) {
+  if (is.null(bars)) {
+    return(NULL)
+  }
+  chains <- chains %||% factor(1)
+  list(
     ggplot2::geom_rect(
       ggplot2::aes(
-        xmin = .data$from, xmax = .data$to, ymin = 0, ymax = .data$density
+        xmin = .data$from, xmax = .data$to, ymin = .data$base,
+        ymax = .data$density, fill = .data$chain
       ),
       bars,
-      fill = plot_colours[["draws"]], alpha = 0.6
+      alpha = 0.6
+    ),
+    ggplot2::scale_fill_manual(
+      "Chain",
+      values = chain_colours(chains),
+      guide = if (nlevels(chains) > 1) chain_guide(chains) else "none"
     )
-  }
+  )
 }

@@ -12,9 +12,13 @@
 #' The default view holds the bulk of the distribution and of `draws`, however
 #' heavy the tails, and a caption counts the draws that it leaves out.
 #' Histograms use every draw. Scatter plots show at most 2,000 (1,024 in pairs),
-#' evenly spaced along the run.
+#' evenly spaced along the run. Several chains get a colour each.
 #'
-#' @param x A distribution with exact draws.
+#' A [target_custom()] that has only a log density is drawn by quadrature on a
+#' grid, in one or two continuous dimensions. The grid starts about its `like`
+#' and the `draws`, and may miss a mode far from both, as the caption says.
+#'
+#' @param x A distribution.
 #' @param draws Draws to overlay, in any form that [check_draws()] reads.
 #' @param ... Must be empty. To change the look, add to the returned plot.
 #' @param xlim,ylim Limits of the axes. In a plot of pairs `xlim` applies to
@@ -32,27 +36,42 @@
 #' @export
 plot.mcmclab_distribution <- function(x, draws = NULL, ..., xlim = NULL,
                                       ylim = NULL, coordinates = NULL) {
-  assert_distribution(x, "draws")
+  if (!can_integrate(x) || !is.null(coordinates)) {
+    assert_distribution(x, "draws")
+  }
   assert_can_plot()
   assert_no_dots(...)
   xlim <- as_limits(xlim)
   ylim <- as_limits(ylim)
-  if (!is.null(draws)) draws <- read_draws(draws, space_of(x))$x
-  exact <- exact_sample(x)
+  run <- if (!is.null(draws)) read_draws(draws, space_of(x))
+  draws <- run$x
+  chains <- chain_labels(run$lengths)
+  exact <- if (can(x, "draws")) exact_sample(x) else quadrature_sample(x, draws)
+  if (is.null(exact)) {
+    abort_argument(
+      "x", "a density with a finite integral",
+      "one whose mass no grid would hold. Give a `like` near its mode"
+    )
+  }
   free <- dimension(x) - on_simplex(x)
 
   if (!is.null(coordinates) || free > 2 || !has_smooth_density(x)) {
     assert_unused(ylim, "a plot of pairs")
-    plot_pairs(exact$points, draws, coordinates, xlim, space_of(x))
+    plot_pairs(exact$points, draws, chains, coordinates, xlim, space_of(x))
   } else if (free == 1) {
-    plot_density(x, exact, draws, xlim, ylim)
+    plot_density(x, exact, draws, chains, xlim, ylim)
   } else if (dimension(x) == 2) {
-    plot_plane(x, exact, draws, xlim, ylim)
+    plot_plane(x, exact, draws, chains, xlim, ylim)
   } else {
     assert_unused(xlim, "a ternary plot")
     assert_unused(ylim, "a ternary plot")
-    plot_ternary(x, exact, draws)
+    plot_ternary(x, exact, draws, chains)
   }
+}
+
+# The chain of each draw, or NULL if there is only one.
+chain_labels <- function(lengths) {
+  if (length(lengths) > 1) factor(rep(seq_along(lengths), lengths))
 }
 
 as_limits <- function(limits, arg = deparse(substitute(limits))) {

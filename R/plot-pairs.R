@@ -1,13 +1,14 @@
 # Distributions of three or more dimensions: a grid of pairs of coordinates,
 # with each coordinate's histogram on the diagonal.
 
-plot_pairs <- function(exact, draws, coordinates, limits, space) {
+plot_pairs <- function(exact, draws, chains, coordinates, limits, space) {
   coordinates <- as_coordinates(coordinates, space)
   views <- lapply(coordinates, function(j) {
     limits %||% view_limits(marginal_bulk(exact[, j]), draws[, j])
   })
   names(views) <- space$names[coordinates] %||% sprintf("x[%d]", coordinates)
   samples <- list(exact = exact, draws = draws)
+  colours <- plot_colours[c("exact", if (!is.null(draws)) "draws")]
   samples <- lapply(samples[lengths(samples) > 0], function(points) {
     points <- points[, coordinates, drop = FALSE]
     colnames(points) <- names(views)
@@ -16,12 +17,17 @@ plot_pairs <- function(exact, draws, coordinates, limits, space) {
   shown <- Reduce(`&`, lapply(names(views), function(name) {
     is_between(samples$draws[, name], views[[name]])
   }))
+  if (!is.null(chains)) {
+    levels(chains) <- paste("chain", levels(chains))
+    samples <- c(samples["exact"], split.data.frame(samples$draws, chains))
+    colours <- c(colours["exact"], chain_colours(chains))
+  }
+  scatter <- lapply(samples, thinned, ceiling(1024 / max(nlevels(chains), 1)))
   # A leading run of Sobol points is balanced, and an evenly spaced one is not.
-  scatter <- samples
   scatter$exact <- utils::head(samples$exact, 1024)
 
   ggplot2::ggplot(
-    pair_points(lapply(scatter, thinned, 1024), views),
+    pair_points(scatter, views),
     ggplot2::aes(.data$x, .data$y, colour = .data$role)
   ) +
     ggplot2::geom_point(shape = 16, size = 0.6, alpha = 0.45) +
@@ -35,8 +41,8 @@ plot_pairs <- function(exact, draws, coordinates, limits, space) {
     ggplot2::scale_y_continuous(NULL, breaks = few_breaks) +
     ggplot2::scale_colour_manual(
       NULL,
-      values = plot_colours[names(samples)], limits = names(samples),
-      guide = if (is.null(draws)) "none" else "legend"
+      values = colours, limits = names(samples),
+      guide = if (is.null(draws)) "none" else chain_guide(factor(chains))
     ) +
     ggplot2::labs(caption = hidden_caption(shown)) +
     theme_mcmclab() +
@@ -84,7 +90,8 @@ pair_points <- function(samples, views) {
     panel_rows(points[, column], points[, row], column, row, role, views)
   }, panels$column, panels$row, panels$role, USE.NAMES = FALSE)
   # The samples take turns, so that neither hides the other.
-  turns <- order(sequence(vapply(panels, nrow, 0L)))
+  sizes <- vapply(panels, nrow, 0L)
+  turns <- order(sequence(sizes) / rep(sizes, sizes))
   rows <- do.call(rbind, panels)[turns, ]
   rows[rows$column != rows$row, ]
 }

@@ -16,6 +16,25 @@ series_colours <- function(n) {
   rep_len(okabe_ito, n)
 }
 
+# A colour for each level of `chains`. Blue is left to the exact law.
+chain_colours <- function(chains) {
+  colours <- series_colours(8)[c(2, 3, 4, 7, 6, 8)]
+  stats::setNames(rep_len(colours, nlevels(chains)), levels(chains))
+}
+
+# Once colours repeat, a legend would not tell chains apart.
+chain_guide <- function(chains, ...) {
+  if (anyDuplicated(chain_colours(chains))) {
+    return("none")
+  }
+  ggplot2::guide_legend(keyheight = 0.8, ...)
+}
+
+# One note a line, or NULL.
+caption_of <- function(...) {
+  if (length(c(...)) > 0) paste(c(...), collapse = "\n")
+}
+
 assert_can_plot <- function() {
   rlang::check_installed("ggplot2", "to plot.", version = "3.4.0")
 }

@@ -50,6 +50,7 @@ with a vector for every parameter: \code{\link[=dtruncnorm]{dtruncnorm()}}, \cod
 \item Efficiency over many targets: \code{\link[=benchmark_sampler]{benchmark_sampler()}}.
 \item What a kernel may be: \code{\link[=new_kernel]{new_kernel()}}; and \code{\link[=run_chain]{run_chain()}} to run one.
 \item Samplers to learn from: \code{\link[=kernel_rwm]{kernel_rwm()}} and its kin, and \code{\link[=wrong_kernel]{wrong_kernel()}}.
+\item Teaching: \code{\link[=record_chain]{record_chain()}}, \code{\link[=animate_chain]{animate_chain()}} and \code{\link[=mystery_kernel]{mystery_kernel()}}.
 }
 }
 

@@ -7,7 +7,7 @@
 \method{plot}{mcmclab_distribution}(x, draws = NULL, ..., xlim = NULL, ylim = NULL, coordinates = NULL)
 }
 \arguments{
-\item{x}{A distribution with exact draws.}
+\item{x}{A distribution.}
 
 \item{draws}{Draws to overlay, in any form that \code{\link[=check_draws]{check_draws()}} reads.}
 
@@ -38,7 +38,11 @@ The kind of plot follows the distribution:
 The default view holds the bulk of the distribution and of \code{draws}, however
 heavy the tails, and a caption counts the draws that it leaves out.
 Histograms use every draw. Scatter plots show at most 2,000 (1,024 in pairs),
-evenly spaced along the run.
+evenly spaced along the run. Several chains get a colour each.
+
+A \code{\link[=target_custom]{target_custom()}} that has only a log density is drawn by quadrature on a
+grid, in one or two continuous dimensions. The grid starts about its \code{like}
+and the \code{draws}, and may miss a mode far from both, as the caption says.
 }
 \examples{
 funnel <- std_normal(2) |> transform_funnel()

@@ -65,6 +65,11 @@ good_call <- function(name) {
     prior_inverse_wishart = alist(df = 3, S = diag(2)),
     target_linear_model = alist(y = c(1, 3), X = c(1, 1)),
     log_evidence = alist(target = target_linear_model(1:2, 1:2, sigma = 1)),
+    animate_chain = alist(
+      record = record_chain(identity, 0:1, 2),
+      ... = record_chain(identity, 1:2, 2), target = std_normal(2)
+    ),
+    reveal = alist(kernel = mystery_kernel(std_normal(2))),
     pgdraw = alist(c = 1:2),
     hdr_levels = alist(n = 128),
     check_joint = alist(kernel = function(theta, data) -theta)
@@ -86,7 +91,7 @@ call_with <- function(name, arguments) {
   dots <- names(arguments) == "..."
   as.call(c(
     as.name(name), arguments[!dots], unname(arguments[dots]),
-    if (any(dots)) good_arguments[["..."]]
+    if (any(dots)) good_call(name)$given[["..."]]
   ))
 }
 

@@ -67,3 +67,21 @@ test_that("the vertices of a contour lie on its level", {
 test_that("a flat density has no contours", {
   expect_identical(nrow(drawn_contours(prior_dirichlet(c(1, 1, 1)))), 0L)
 })
+
+test_that("contours by quadrature enclose their mass, and say what they are", {
+  set.seed(1)
+  ridge <- std_normal(2) |>
+    transform_linear(c(100, 1e-2)) |>
+    transform_linear(turn) |>
+    transform_shift(c(500, 0))
+  for (dist in list(target_catalog()$banana, ridge)) {
+    picture <- plot(target_custom(log_density_fn(dist), like = c(1, 1)))
+    paths <- picture$data
+    points <- sample_random(dist, 1e5)
+    inside <- vapply(1:9 / 10, function(mass) {
+      mean(inside_paths(points, paths[paths$mass == mass, ]))
+    }, 0)
+    expect_lt(max(abs(inside - 1:9 / 10)), 0.015)
+    expect_match(picture$labels$caption, "quadrature")
+  }
+})

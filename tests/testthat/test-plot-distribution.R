@@ -66,7 +66,8 @@ test_that("draws come in any container, and the seed is left alone", {
   seed <- .Random.seed
   points <- function(x) ggplot2::layer_data(plot(std_normal(2), x), 1)
   expect_equal(points(data.frame(lp__ = 0, draws))$y, draws[, 2])
-  expect_equal(points(list(draws[1:20, ], draws[21:40, ]))$x, draws[, 1])
+  turns <- c(rbind(1:20, 21:40))
+  expect_equal(points(list(draws[1:20, ], draws[21:40, ]))$x, draws[turns, 1])
   expect_identical(.Random.seed, seed)
 })
 
@@ -89,4 +90,24 @@ test_that("bad arguments are named", {
   refused(plot(std_normal(3), coordinates = 3:4), "`coordinates`")
   refused(plot(std_normal(3), coordinates = c(1, 1)), "`coordinates`")
   refused(plot(prior_dirichlet(1:3), xlim = 0:1), "ternary")
+})
+
+test_that("a density alone is normalised by quadrature, if it is proper", {
+  gamma <- target_custom(function(x) 2 * log(x) - 1e4 * x + 7, like = 1)
+  curve <- ggplot2::layer_data(expect_silent(plot(gamma)), 1)
+  expect_equal(curve$y, dgamma(curve$x, 3, 1e4), tolerance = 2e-3)
+  expect_error(plot(target_custom(function(x) 0, 0)), "finite integral")
+  expect_error(plot(target_custom(\(x) -sum(x^2), 1:3 / 2)), "exact draws")
+})
+
+test_that("each chain has its colour", {
+  set.seed(1)
+  for (d in 1:3) {
+    chains <- lapply(c(-1, 1), function(at) matrix(rnorm(20 * d, at, 0.01), 20))
+    marks <- ggplot2::layer_data(plot(std_normal(d), chains), 1)
+    if (d == 1) marks <- transform(marks[marks$ymax > marks$ymin, ], x = xmin)
+    colour <- marks[[if (d == 3) "colour" else "fill"]]
+    centres <- tapply(marks$x, colour, mean)[chain_colours(factor(1:2))]
+    expect_equal(as.vector(centres), c(-1, 1), tolerance = 0.2)
+  }
 })
