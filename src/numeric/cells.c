@@ -165,11 +165,12 @@ SIMD_INLINE void fix_axis(int size, const double *series, double t,
 
 /* The mean of a series of at most two axes. */
 SIMD_INLINE double series_mean(int size, const double *series) {
+  const int terms = size > 1 ? CELL_ORDER : 1;
   double mean = 0;
   for (int k = 0; k * CELL_ORDER < size; k += 2) {
     double line = 0;
     PRAGMA(GCC unroll 16)
-    for (int j = 0; j < (size > 1 ? CELL_ORDER : 1); j += 2)
+    for (int j = 0; j < terms; j += 2)
       line += mean_of_term(j) * series[k * CELL_ORDER + j];
     mean += mean_of_term(k) * line;
   }
