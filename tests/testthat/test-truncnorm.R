@@ -80,6 +80,20 @@ test_that("draws follow the law in every regime", {
   expect_law_single_draws("truncnorm", cases[c(1, 3, 5, 9), ])
 })
 
+test_that("half-lines of both directions, near and far, share a call", {
+  set.seed(4)
+  n <- 2e5
+  up <- runif(n) < 0.5
+  sd <- exp(rnorm(n))
+  for (start in list(rnorm(n, sd = 4), 3 + rexp(n), 10^runif(n, 1, 100))) {
+    mean <- ifelse(up, -1, 1) * start * sd
+    a <- ifelse(up, 0, -Inf)
+    b <- ifelse(up, Inf, 0)
+    u <- ptruncnorm(rtruncnorm(n, a, b, mean, sd), a, b, mean, sd)
+    expect_gt(ks.test(ifelse(up, u, 1 - u), "punif")$p.value, 1e-6)
+  }
+})
+
 test_that("draws are right in the tail that the last strip stands for", {
   set.seed(5)
   x <- rtruncnorm(2e6, c(2.7, 2.7))

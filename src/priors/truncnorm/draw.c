@@ -58,13 +58,28 @@ SIMD_INLINE int whole_vectors(int n) {
   return n < BLOCK ? (n + RNG_LANES - 1) / RNG_LANES * RNG_LANES : BLOCK;
 }
 
+/* The same trial for a half-line, at a third of the cost. It is given by its
+ * standardised start, its bound, and the sd with the sign of its direction. */
+SIMD_INLINE double half_line_trial(const law_parameters *line, int i,
+                                   double exponential, double allowance) {
+  const double start = line->value[0][i], extra = 1 / start;
+  const double s = exponential / (start + extra);
+  const double x = line->value[1][i] + s * line->value[2][i];
+  return kept_inside(x, -INFINITY, INFINITY) +
+         ((extra - s) * (extra - s) > 2 * allowance ? NAN : 0);
+}
+
 /* One trial for each lane. */
 SIMD_INLINE void try_lanes(int n, rng *generator, const law_parameters *par,
-                           double *x) {
+                           bool half_lines, double *x) {
   double allowance[BLOCK];
   rng_exponentials(generator, n, x);
   rng_exponentials(generator, n, allowance);
-  if (par->shared) {
+  if (half_lines) {
+    FOR_LANES (i, n) {
+      x[i] = half_line_trial(par, i, x[i], allowance[i]);
+    }
+  } else if (par->shared) {
     const truncnorm_frame f = truncnorm_frame_at(par, 0);
     const envelope e = envelope_of(f);
     FOR_LANES (i, n) {
@@ -82,8 +97,8 @@ SIMD_INLINE void try_lanes(int n, rng *generator, const law_parameters *par,
  * still without a draw. */
 static SIMD_LOOPS(void, reject,
                   (int size, int count, int *lanes, rng *generator,
-                   const law_parameters *par, double *out),
-                  (size, count, lanes, generator, par, out)) {
+                   const law_parameters *par, bool half_lines, double *out),
+                  (size, count, lanes, generator, par, half_lines, out)) {
   double room[LAW_MAX_PARAMETERS][BLOCK], x[BLOCK], rejected[BLOCK];
   int again[BLOCK];
   while (count > 0) {
@@ -94,7 +109,7 @@ static SIMD_LOOPS(void, reject,
     const law_parameters packed =
         whole ? *par : pack_parameters(par, n, lanes, room);
     double *tried = whole ? out : x;
-    try_lanes(n, generator, &packed, tried);
+    try_lanes(n, generator, &packed, half_lines, tried);
     if (!whole)
       scatter_lanes(count, lanes, x, out);
     FOR_LANES (i, n) {
@@ -111,7 +126,7 @@ SIMD_INLINE void draw(int n, rng *generator, const law_parameters *par,
   const double *a = par->value[0], *b = par->value[1];
   const double *mean = par->value[2], *sd = par->value[3];
   const bool shared = n == 1 || par->shared;
-  double low[BLOCK], high[BLOCK], scale[BLOCK];
+  double low[BLOCK], high[BLOCK], scale[BLOCK], bound[BLOCK];
   int lanes[BLOCK];
   const int sets = shared ? 1 : n;
   FOR_LANES (i, sets) {
@@ -130,10 +145,20 @@ SIMD_INLINE void draw(int n, rng *generator, const law_parameters *par,
       out[i] = kept_inside(mean[i] + scale[i] * out[i], a[i], b[i]);
     }
   }
-  if (count > 0 && n == 1)
+  if (count == 0)
+    return;
+  if (n == 1) {
     *out = reject_one(generator, truncnorm_frame_at(par, 0));
-  else if (count > 0)
-    reject(n, count, lanes, generator, par, out);
+  } else if (shared || any_below(n, high, INFINITY)) {
+    reject(n, count, lanes, generator, par, false, out);
+  } else {
+    FOR_LANES (i, n) {
+      const double from = a[i], to = b[i];
+      bound[i] = scale[i] > 0 ? from : to;
+    }
+    const law_parameters lines = {.value = {low, bound, scale}};
+    reject(n, count, lanes, generator, &lines, true, out);
+  }
 }
 
 SIMD_LOOPS(void, truncnorm_draw,
