@@ -46,29 +46,25 @@ mystery_kernel <- function(target) {
 # The bugs that any continuous target allows. Retrying stops with some chance,
 # so that a kernel that is badly tuned still returns.
 mystery_cases <- data.frame(
-  sampler = c(rep("Random walk", 3), "Slice", "MALA", "HMC", "HMC"),
+  sampler = c("Random walk", "Random walk", "Slice", "MALA", "HMC", "HMC"),
   bug = c(
-    "tempered", "stale_cache", "retry", "slice_offset", "mala_mismatch",
-    "momentum_scale", "asymmetric_leapfrog"
+    "tempered", "retry", "slice_offset", "mala_mismatch", "momentum_scale",
+    "asymmetric_leapfrog"
   ),
-  size = c(0.15, 0.8, 0.9, 1, 0.15, 0.1, 1),
-  gradient = rep(c(FALSE, TRUE), c(4, 3))
+  size = c(0.15, 0.9, 1, 0.15, 0.1, 1),
+  gradient = rep(c(FALSE, TRUE), c(3, 3))
 )
 
 # A kernel of `target`, from a way to `build` one for a standardised copy.
 on_own_scale <- function(target, build) {
   root <- rough_root(target)
   inverse <- forwardsolve(root, diag(nrow(root)))
-  kernel <- as_kernel(build(transform_linear(target, inverse)))
+  kernel <- build(transform_linear(target, inverse))
   space <- space_of(target)
   function(x, steps) {
     form <- point_form(x, space)
     z <- start <- c(inverse %*% as_packed(form$packed %||% x, space, "x"))
-    if (kernel$counts) {
-      z <- kernel$step(z, steps)
-    } else {
-      for (step in seq_len(steps)) z <- kernel$step(z)
-    }
+    for (step in seq_len(steps)) z <- kernel(z)
     if (identical(z, start)) x else (form$unpack %||% c)(c(root %*% z))
   }
 }

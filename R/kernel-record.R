@@ -12,7 +12,8 @@
 #'
 #' A path is *divergent* if its energy rises by over 1,000, as in Stan, or if it
 #' leaves the support. HMC is judged at the end of its path, and NUTS at every
-#' point.
+#' point. Its `breakdown` is its last point before the log density fell further
+#' than any likely momentum could pay for.
 #'
 #' @inheritParams run_chain
 #' @param init The starting point: a numeric vector, or a named list of arrays.
@@ -33,9 +34,9 @@
 #'     accepted or divergent if any is.
 #'   * `moves`: for each transition, a list of the moves of its updates. A move
 #'     has the same four fields, the points `from` and `to`, and any `proposal`,
-#'     leapfrog `path` in order of time, or `slices`. A slice has a `column`, a
-#'     log density `level`, the stepped-out `interval`, the `misses` that shrank
-#'     it and the `value` drawn. Points are rows.
+#'     leapfrog `path` in order of time, `breakdown` or `slices`. A slice has a
+#'     `column`, a log density `level`, the stepped-out `interval`, the `misses`
+#'     that shrank it and the `value` drawn. Points are rows.
 #'
 #'   `as.data.frame()` gives `transitions`, and the draws beside them. For an
 #'   ensemble it has a row for each transition of each `walker`.
@@ -161,73 +162,4 @@ transition_table <- function(moves, swept) {
     table[columns] <- as.data.frame(t(accepted))
   }
   table
-}
-
-# The draws as a matrix, in which an ensemble's walkers take turns.
-record_points <- function(record) {
-  x <- record$draws
-  if (is.matrix(x)) {
-    return(x)
-  }
-  names <- list(NULL, dimnames(x)[[3]])
-  matrix(aperm(x, c(2, 1, 3)), ncol = dim(x)[[3]], dimnames = names)
-}
-
-record_start <- function(record) record$moves[[1]][[1]]$from
-
-#' @export
-as.data.frame.mcmclab_record <- function(x, ...) {
-  walkers <- nrow(record_start(x))
-  table <- x$transitions[rep(x$transitions$transition, each = walkers), ]
-  points <- record_points(x)
-  if (walkers > 1) {
-    before <- rbind(record_start(x), utils::head(points, -walkers))
-    table$accepted <- rowSums(points != before) > 0
-    table$walker <- rep_len(seq_len(walkers), nrow(table))
-  }
-  names <- make.unique(c(names(table), colnames(points)))
-  stats::setNames(data.frame(table, points, row.names = NULL), names)
-}
-
-#' @export
-print.mcmclab_record <- function(x, ...) {
-  writeLines(strwrap(paste0(x$name, ": ", describe_record(x), "."), exdent = 2))
-  invisible(x)
-}
-
-describe_record <- function(record) {
-  table <- record$transitions
-  toString(c(
-    count_of(nrow(table), "transition"),
-    sprintf(
-      "%.1f%% %s", 100 * mean(acceptance(record)), acceptance_word(record)
-    ),
-    if (can_diverge(record)) {
-      count_of(sum(table$divergent, na.rm = TRUE), "divergence")
-    },
-    if (!anyNA(table$evaluations)) {
-      count_of(sum(table$evaluations), "evaluation")
-    }
-  ))
-}
-
-can_diverge <- function(record) !all(is.na(record$transitions$energy_error))
-
-# For each transition, the share of its updates and walkers that were accepted.
-acceptance <- function(record) {
-  vapply(record$moves, function(moves) {
-    mean(vapply(moves, function(move) {
-      if (nrow(move$to) == 1) {
-        return(move$accepted)
-      }
-      mean(rowSums(move$to != move$from, na.rm = TRUE) > 0)
-    }, 0))
-  }, 0)
-}
-
-# Only a sampler that proposes can be said to accept.
-acceptance_word <- function(record) {
-  proposes <- vapply(record$moves[[1]], \(move) !is.null(move$proposal), NA)
-  word <- if (all(proposes)) "accepted" else "moved"
-  if (length(proposes) > 1) paste("of updates", word) else word
 }

@@ -15,18 +15,21 @@ watch_update <- function(update) {
   transition <- attr(sampler, "transition")
   log_p <- attr(sampler, "log_p")
   visited <- list()
+  heights <- NULL
   evaluations <- 0
   last <- NULL
   update$step <- repeated(
     function(x, current, log_p) {
       visited <<- list()
+      heights <<- current[[1]]
       move <- transition(x, current, log_p)
-      last <<- c(move, list(visited = visited))
+      last <<- c(move, list(visited = visited, heights = heights))
       move
     },
     function(x) {
       value <- log_p(x)
       visited[[length(visited) + 1]] <<- x
+      heights[[length(heights) + 1]] <<- value[[1]]
       evaluations <<- evaluations + 1 + !is.null(attr(value, "gradient"))
       value
     },
@@ -35,7 +38,7 @@ watch_update <- function(update) {
   update$inside <- function() {
     inside <- if (!is.null(last)) c(last, evaluations = evaluations)
     # Slices are kept by their lines, which takes less room than whole points.
-    if (!is.null(inside$slices)) inside$visited <- NULL
+    if (!is.null(inside$slices)) inside[c("visited", "heights")] <- NULL
     last <<- NULL
     evaluations <<- 0
     inside
@@ -64,13 +67,28 @@ describe_move <- function(inside, from, places) {
   steps <- length(inside$visited)
   path <- from[rep(1, 1 + steps), , drop = FALSE]
   path[-1, places] <- do.call(rbind, inside$visited)
+  times <- 0:steps
   if (is.null(inside$directions)) {
     move$proposal <- path[1 + steps, , drop = FALSE]
   } else {
     sides <- rep(inside$directions, 2^(seq_along(inside$directions) - 1))
-    times <- c(0, sides[seq_len(steps)] * seq_len(steps))
-    path <- path[order(times), , drop = FALSE]
+    times <- times * c(0, sides[seq_len(steps)])
   }
-  if (!is.null(error)) move$path <- path
+  if (!is.null(error)) move$path <- path[order(times), , drop = FALSE]
+  if (move$divergent) {
+    row <- last_sound_point(inside$heights, times, length(places))
+    move$breakdown <- path[row, , drop = FALSE]
+  }
   move
+}
+
+# Which of a divergent path's points, with these log densities and `times`, came
+# just before the first that lies deeper than any likely momentum could reach.
+# That is nearer to the trouble than the path's start, or its far-flung end.
+last_sound_point <- function(heights, times, dimension) {
+  reach <- stats::qchisq(1e-4, dimension, lower.tail = FALSE) / 2
+  sound <- is.finite(heights) & heights >= heights[[1]] - reach
+  lost <- match(FALSE, sound[-1], nomatch = length(heights) - 1) + 1
+  same_side <- sign(times) != -sign(times[[lost]])
+  max(which(same_side[seq_len(lost - 1)]))
 }

@@ -26,7 +26,7 @@ plot_plane <- function(dist, exact, draws, chains, xlim, ylim) {
       caption = caption_of(exact$note, hidden_caption(shown))
     ) +
     theme_mcmclab() +
-    ggplot2::theme(legend.position = "right")
+    ggplot2::theme(legend.position = "right", legend.box = "horizontal")
 }
 
 # Equal scales show true shapes, unless they would leave a sliver of a panel.
@@ -73,7 +73,8 @@ plot_ternary <- function(dist, exact, draws, chains) {
     ggplot2::labs(caption = hidden_caption(shown)) +
     theme_mcmclab() +
     ggplot2::theme(
-      legend.position = "right", panel.border = ggplot2::element_blank()
+      legend.position = "right", legend.box = "horizontal",
+      panel.border = ggplot2::element_blank()
     )
 }
 

@@ -120,7 +120,7 @@ film_steps <- function(record, points, scene, k, limits) {
   count <- nrow(points) / nrow(start)
   lines <- step_lines(record, seq_len(count), columns, scene$limits)
   last <- !duplicated(lines$line, fromLast = TRUE)
-  crosses <- divergent_starts(record, columns)
+  crosses <- breakdowns(record, columns)
   times <- rep(0:count, each = nrow(start))
   list(
     walkers = nrow(start),

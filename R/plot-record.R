@@ -1,7 +1,7 @@
 #' Plot the steps of a recorded run
 #'
 #' Shows every draw of a [record][record_chain] over its target, the inside of
-#' some transitions, and a cross wherever a divergent transition began. A ring
+#' some transitions, and a cross wherever a divergent path broke down. A ring
 #' marks the start. In one dimension the picture is a trace.
 #'
 #' A target of two dimensions is drawn as the contours of
@@ -50,7 +50,7 @@ plot.mcmclab_record <- function(x, target = x$target, ..., transitions = NULL,
     step_layers(
       step_lines(x, transitions, columns, scene$limits),
       draws[shown & draws$transition %in% transitions, ],
-      divergent_starts(x, columns)
+      breakdowns(x, columns)
     ) +
     ggplot2::geom_point(data = start, shape = 1, size = 3) +
     plane_coordinates(
@@ -58,8 +58,8 @@ plot.mcmclab_record <- function(x, target = x$target, ..., transitions = NULL,
       equal = !trace && has_like_scales(limits[[1]], limits[[2]])
     ) +
     ggplot2::labs(
-      x = titles[[1]], y = titles[[2]], title = x$name,
-      subtitle = describe_record(x),
+      x = titles[[1]], y = titles[[2]],
+      title = describe_effort(x), subtitle = describe_outcome(x),
       caption = caption_of(describe_backdrop(scene), hidden_caption(shown))
     ) +
     theme_mcmclab() +

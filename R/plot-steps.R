@@ -87,11 +87,11 @@ pulled_in <- function(x, limits, widths = 50) {
   t(centre + offset / rep(far, each = nrow(offset)))
 }
 
-# Where each divergent transition began.
-divergent_starts <- function(record, columns) {
+# Where each divergent path broke down.
+breakdowns <- function(record, columns) {
   transitions <- which(record$transitions$divergent)
   x <- vapply(record$moves[transitions], function(moves) {
-    Find(function(move) isTRUE(move$divergent), moves)$from[1, columns]
+    Find(function(move) isTRUE(move$divergent), moves)$breakdown[1, columns]
   }, numeric(length(columns)))
   x <- matrix(x, ncol = length(columns), byrow = TRUE)
   on_page(x, transitions - 1, transitions)

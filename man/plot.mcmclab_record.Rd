@@ -34,7 +34,7 @@ A ggplot.
 }
 \description{
 Shows every draw of a \link[=record_chain]{record} over its target, the inside of
-some transitions, and a cross wherever a divergent transition began. A ring
+some transitions, and a cross wherever a divergent path broke down. A ring
 marks the start. In one dimension the picture is a trace.
 }
 \details{

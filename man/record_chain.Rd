@@ -35,9 +35,9 @@ its \code{energy_error} (for NUTS, the worst on the path) and its
 accepted or divergent if any is.
 \item \code{moves}: for each transition, a list of the moves of its updates. A move
 has the same four fields, the points \code{from} and \code{to}, and any \code{proposal},
-leapfrog \code{path} in order of time, or \code{slices}. A slice has a \code{column}, a
-log density \code{level}, the stepped-out \code{interval}, the \code{misses} that shrank
-it and the \code{value} drawn. Points are rows.
+leapfrog \code{path} in order of time, \code{breakdown} or \code{slices}. A slice has a
+\code{column}, a log density \code{level}, the stepped-out \code{interval}, the \code{misses}
+that shrank it and the \code{value} drawn. Points are rows.
 }
 
 \code{as.data.frame()} gives \code{transitions}, and the draws beside them. For an
@@ -57,7 +57,8 @@ point moved, and whether it diverged is \code{NA}.
 
 A path is \emph{divergent} if its energy rises by over 1,000, as in Stan, or if it
 leaves the support. HMC is judged at the end of its path, and NUTS at every
-point.
+point. Its \code{breakdown} is its last point before the log density fell further
+than any likely momentum could pay for.
 }
 \examples{
 set.seed(1)

@@ -124,12 +124,16 @@ test_that("every kind of record plots and animates without a complaint", {
   }
 })
 
-test_that("the plot marks where divergent transitions began", {
-  record <- record_chain(kernel_hmc(std_normal(3), 2.5, 30), c(1, 2, 3), 4)
-  picture <- plot(record, coordinates = c(3, 1))
-  layers <- ggplot2::ggplot_build(picture)$data
-  crosses <- Find(function(layer) identical(layer$shape[1], 4), layers)
-  expect_equal(c(crosses$x, crosses$y), rep(c(3, 1), each = 4))
+test_that("the plot marks divergences at the wall that caused them", {
+  set.seed(1)
+  walled <- independent(std_normal(2), prior_truncated_normal(-0.5, Inf))
+  for (kernel in list(kernel_hmc(walled, 0.1, 30), kernel_nuts(walled, 0.1))) {
+    record <- record_chain(kernel, c(0, 0, 1), 40)
+    layers <- ggplot2::ggplot_build(plot(record, coordinates = c(3, 1)))$data
+    crosses <- Find(function(layer) identical(layer$shape[1], 4), layers)
+    expect_length(crosses$x, sum(record$transitions$divergent))
+    expect_true(all(crosses$x > -0.5 & crosses$x < 0.1))
+  }
 })
 
 test_that("an animation runs on equal evaluations, and knows its error", {
