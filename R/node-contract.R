@@ -28,22 +28,26 @@ abilities <- c(
 # get that `flat`, as a named vector. Exact draws take `tries` proposals.
 new_node <- function(class, routine, dimension, params = list(), parts = list(),
                      maps = NULL, lacks = NULL, layout = NULL, tries = 1, ...) {
-  extents <- vapply(parts, function(part) part$extent, numeric(4))
+  inherited <- c(0, 0, 0, 1)
+  counts <- NULL
+  for (part in parts) {
+    extent <- part$extent
+    inherited <- c(inherited[1] + extent[1], pmax.int(inherited, extent)[-1])
+    counts <- counts %||% part$counts
+    lacks <- c(lacks, part$lacks)
+  }
   own <- max(length(maps), 1)
-  extent <- c(
-    parts = own + sum(extents[1, ]), depth = own + max(0, extents[2, ]),
-    branch_depth = (length(parts) > 0 && is.null(maps)) + max(0, extents[3, ]),
-    tries = tries * max(1, extents[4, ])
-  )
+  branches <- length(parts) > 0 && is.null(maps)
+  extent <- (inherited + c(own, own, branches, 0)) * c(1, 1, 1, tries)
+  names(extent) <- c("parts", "depth", "branch_depth", "tries")
   assert_within(dimension, max_dimension, "dimensions")
   assert_within(extent[[1]], max_parts, "parts, counting each reuse")
   assert_within(extent[[2]], max_depth, "levels of nesting")
   assert_within(extent[[3]], max_branch_depth, "nested mixtures or products")
   node <- list(
     routine = routine, dimension = as.integer(dimension), params = params,
-    parts = unname(parts), maps = maps,
-    counts = Find(Negate(is.null), lapply(parts, `[[`, "counts")),
-    lacks = unique(c(lacks, gathered(parts, "lacks"))), layout = layout,
+    parts = `names<-`(parts, NULL), maps = maps, counts = counts,
+    lacks = if (length(lacks) > 0) unique(lacks), layout = layout,
     extent = extent, ...
   )
   class(node) <- class

@@ -14,9 +14,10 @@
 #' @param log_density A `function(x)` that gives the log density, up to a
 #'   constant. It may be `NULL` if `sample` is given.
 #' @param like One point of positive density: a numeric vector, or a named list
-#'   of arrays and of further lists. Its names [name the variables][
-#'   variable_names]. Integer, logical or factor storage marks a variable as
-#'   discrete, so write `c(1, 2)` and not `1:2` for a continuous one.
+#'   of arrays and of further lists. Its names name the
+#'   [variables][variable_names]. Integer, logical or factor storage marks a
+#'   variable as discrete, so write `c(1, 2)` and not `1:2` for a continuous
+#'   one.
 #' @param gradient A `function(x)` that gives the gradient of the log density,
 #'   shaped as `x`.
 #' @param sample A `function()` that gives one exact draw, independent of all

@@ -94,13 +94,13 @@ space_of <- function(dist) .Call(C_cached_space, dist)
 #' @rdname distribution
 #' @export
 dimension <- function(dist) {
-  .Call(C_cached_node, dist)[["dimension"]]
+  .Call(C_cached_dimension, dist)
 }
 
 #' @rdname distribution
 #' @export
 hypercube_dimension <- function(dist) {
-  assert_distribution(dist, "cube")
+  if (!is.null(.Call(C_cached_node, dist)$lacks)) node_of(dist, "cube")
   .Call(C_cube_dimension, dist)
 }
 

@@ -61,9 +61,10 @@ projection_of.mapped_node <- function(node, direction, offset = 0) {
 #' @export
 marginals_of.mapped_node <- function(node, coordinates) {
   chain <- peel(node, function(map) {
-    all_known(coordinates, function(j) {
-      if (map$dimension == 1) map else coordinate_map(map, j)
-    })
+    if (map$dimension == 1) {
+      return(rep(list(map), length(coordinates)))
+    }
+    all_known(coordinates, coordinate_map, map = map)
   })
   laws <- if (chain$bare) {
     marginals_of(chain$inner, coordinates)

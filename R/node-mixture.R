@@ -58,7 +58,8 @@ assert_comparable <- function(nodes) {
 }
 
 common_layout <- function(nodes) {
-  layouts <- unique(Filter(Negate(is.null), lapply(nodes, `[[`, "layout")))
+  layouts <- lapply(nodes, `[[`, "layout")
+  layouts <- unique(layouts[lengths(layouts) > 0])
   if (length(layouts) == 1) layouts[[1]]
 }
 

@@ -61,7 +61,10 @@ point_labels <- function(x, size) {
 
 # Where each of `names` is among `labels`, or NULL to go by position.
 named_places <- function(labels, names, arg) {
-  places <- match_variables(labels %||% character(), names)
+  if (is.null(labels) || is.null(names)) {
+    return(NULL)
+  }
+  places <- match_variables(labels, names)
   in_order <- length(labels) == length(names) &&
     all(ifelse(is.na(places), labels == "", places == seq_along(places)))
   if (all(is.na(places)) || in_order) {

@@ -120,7 +120,8 @@ find_columns <- function(which, space, arg = deparse(substitute(which))) {
   force(arg)
   if (!is.character(which)) {
     which <- as_numbers(which, min = 1, max = space$size, arg = arg)
-    return(vapply(which, as_count, 0L, arg = arg))
+    as_count(which[[which.max(which %% 1)]], arg = arg)
+    return(as.integer(which))
   }
   labels <- column_labels(space)
   groups <- c(

@@ -42,7 +42,7 @@ affine_moments <- function(moments, affines, spread) {
     return(list(mean = mean))
   }
   # One map at a time would square the condition number of each.
-  linear <- list(a = Reduce(affine_then, affines, list(a = 1, b = 0))$a, b = 0)
+  linear <- list(a = Reduce(affine_then, affines)$a %||% 1, b = 0)
   variance <- moments$variance
   if (is.matrix(linear$a)) variance <- as_covariance(variance)
   half <- affine_image(variance, linear)

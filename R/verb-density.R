@@ -84,7 +84,8 @@ evaluate_for_c <- function(request) {
   dist <- request[[1]]
   x <- request[[2]]
   space <- space_of(dist)
-  points <- unname(points_of(x, space))
+  points <- points_of(x, space)
+  dimnames(points) <- NULL
   if (request[[3]] == 1) {
     return(.Call(C_target_density, dist, points))
   }

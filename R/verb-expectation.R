@@ -36,14 +36,12 @@ expectation <- function(dist, f, n = 2^16) {
   n <- as_count(n, min = 1)
   scrambles <- 16
   size <- 2^ceiling(log2(max(4, n / scrambles)))
+  draw <- sample_random
+  if (can(dist, "cube")) draw <- function(...) sample_sobol(..., TRUE)
 
   means <- vector("list", scrambles)
   for (i in seq_len(scrambles)) {
-    values <- f(if (can(dist, "cube")) {
-      sample_sobol(dist, size, scramble = TRUE)
-    } else {
-      sample_random(dist, size)
-    })
+    values <- f(draw(dist, size))
     means[[i]] <- colMeans(as_integrand(values, size))
   }
   widths <- unique(lengths(means))

@@ -3,7 +3,7 @@
 #' @rdname distribution
 #' @export
 format.mcmclab_distribution <- function(x, ...) {
-  pipeline_text(description_of(x))
+  .Call(C_cached_text, x)
 }
 
 #' @rdname distribution
@@ -25,12 +25,12 @@ print.mcmclab_directional_weight <- function(x, ...) {
 
 pipeline_text <- function(dist) {
   base <- saved_text(dist) %||%
-    call_text(dist, vapply(dist$parts, pipeline_text, ""))
+    call_text(dist, vapply(dist$parts, format, ""))
   paste(c(base, vapply(dist$steps, call_text, "")), collapse = " |> ")
 }
 
 pipeline_lines <- function(dist, width) {
-  text <- pipeline_text(dist)
+  text <- format(dist)
   if (nchar(text) <= width || width < 20) {
     return(text)
   }
@@ -70,14 +70,17 @@ argument_texts <- function(arguments) {
 }
 
 tag_texts <- function(values) {
-  tags <- rlang::names2(values)
+  tags <- names(values)
+  if (is.null(tags)) {
+    return(character(length(values)))
+  }
   quoted <- ifelse(make.names(tags) == tags, tags, paste0("`", tags, "`"))
   ifelse(nzchar(tags), paste(quoted, "= "), "")
 }
 
 value_text <- function(x) {
   if (is_distribution(x)) {
-    pipeline_text(description_of(x))
+    format(x)
   } else if (inherits(x, "mcmclab_directional_weight")) {
     sprintf("directional_weight(%s)", numbers_text(x$direction))
   } else if (is.numeric(x)) {

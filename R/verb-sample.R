@@ -41,7 +41,6 @@ rows_for_c <- function(n) as_count(n)
 #' @rdname sample_random
 #' @export
 sample_sobol <- function(dist, n, scramble = FALSE) {
-  assert_distribution(dist, "cube")
   .Call(C_target_sobol, dist, as_count(n), 0, as_flag(scramble), sobol_table)
 }
 

@@ -19,9 +19,10 @@ target_custom(
 constant. It may be \code{NULL} if \code{sample} is given.}
 
 \item{like}{One point of positive density: a numeric vector, or a named list
-of arrays and of further lists. Its names \link[=
-  variable_names]{name the variables}. Integer, logical or factor storage marks a variable as
-discrete, so write \code{c(1, 2)} and not \code{1:2} for a continuous one.}
+of arrays and of further lists. Its names name the
+\link[=variable_names]{variables}. Integer, logical or factor storage marks a
+variable as discrete, so write \code{c(1, 2)} and not \code{1:2} for a continuous
+one.}
 
 \item{gradient}{A \verb{function(x)} that gives the gradient of the log density,
 shaped as \code{x}.}

@@ -39,6 +39,9 @@ static SEXP attach_cache(SEXP dist, SEXP description, SEXP node) {
   SET_VECTOR_ELT(cache, CACHE_OWNER, dist);
   SET_VECTOR_ELT(cache, CACHE_DESCRIPTION, description);
   SET_VECTOR_ELT(cache, CACHE_NODE, node);
+  /* Until they are worked out, the cache itself stands for any names. */
+  if (list_element(node, "layout") != R_NilValue)
+    SET_VECTOR_ELT(cache, CACHE_NAMES, cache);
   SEXP number = PROTECT(Rf_ScalarInteger(Rf_asInteger(VECTOR_ELT(dist, 0))));
   SET_VECTOR_ELT(dist, 0, R_new_altrep(hiding_place, cache, number));
   MARK_NOT_MUTABLE(VECTOR_ELT(dist, 0));
@@ -75,7 +78,7 @@ static SEXP space_in(SEXP cache) {
 }
 
 SEXP column_names(SEXP cache) {
-  if (list_element(VECTOR_ELT(cache, CACHE_NODE), "layout") != R_NilValue)
+  if (VECTOR_ELT(cache, CACHE_NAMES) == cache)
     space_in(cache);
   return VECTOR_ELT(cache, CACHE_NAMES);
 }
@@ -96,10 +99,27 @@ static SEXP cached_node(SEXP dist) {
   return VECTOR_ELT(cache_of(dist), CACHE_NODE);
 }
 
+static SEXP cached_dimension(SEXP dist) {
+  return list_element(cached_node(dist), "dimension");
+}
+
 static SEXP cached_space(SEXP dist) {
   return space_in(cache_of(dist));
 }
 
-const R_CallMethodDef cache_routines[] = {
-    ROUTINE(with_node, 2), ROUTINE(cached_description, 1),
-    ROUTINE(cached_node, 1), ROUTINE(cached_space, 1), END_OF_ROUTINES};
+static SEXP cached_text(SEXP dist) {
+  SEXP cache = cache_of(dist);
+  if (VECTOR_ELT(cache, CACHE_TEXT) == R_NilValue)
+    SET_VECTOR_ELT(
+        cache, CACHE_TEXT,
+        call_package_function("pipeline_text", cached_description(dist)));
+  return VECTOR_ELT(cache, CACHE_TEXT);
+}
+
+const R_CallMethodDef cache_routines[] = {ROUTINE(cached_text, 1),
+                                          ROUTINE(with_node, 2),
+                                          ROUTINE(cached_description, 1),
+                                          ROUTINE(cached_node, 1),
+                                          ROUTINE(cached_dimension, 1),
+                                          ROUTINE(cached_space, 1),
+                                          END_OF_ROUTINES};

@@ -13,6 +13,7 @@ enum {
   CACHE_SPACE,       /* See R/space-variables.R. */
   CACHE_NAMES,       /* The space's names of columns. */
   CACHE_LABELS,      /* The last other names found to need no reordering. */
+  CACHE_TEXT,        /* The pipeline as one string. */
   CACHE_TREE,        /* An external pointer to a tree for densities. */
   CACHE_SIZE
 };

@@ -68,9 +68,13 @@ SIMD_INLINE SEXP evaluate(const tree *whole, SEXP x, R_xlen_t rows,
 
 /* Whether the names on points `x`, if any, leave its columns in order. */
 static bool is_in_order(SEXP cache, SEXP x) {
-  SEXP labels = Rf_isMatrix(x)
-                    ? Rf_GetColNames(Rf_getAttrib(x, R_DimNamesSymbol))
-                    : Rf_getAttrib(x, R_NamesSymbol);
+  SEXP labels = Rf_getAttrib(x, R_NamesSymbol);
+  if (labels == R_NilValue) {
+    labels = Rf_getAttrib(x, R_DimNamesSymbol);
+    if (labels == R_NilValue)
+      return true;
+    labels = Rf_GetColNames(labels);
+  }
   SEXP names = VECTOR_ELT(cache, CACHE_NAMES);
   if (Rf_xlength(labels) != XLENGTH(names) || same_names(labels, names) ||
       same_names(labels, VECTOR_ELT(cache, CACHE_LABELS)))
@@ -171,7 +175,7 @@ static SEXP log_gamma_tail(SEXP y, SEXP shape, SEXP lower) {
   const double *values = REAL_RO(y);
   for (R_xlen_t i = 0; i < XLENGTH(y); i++)
     REAL(result)
-    [i] = log_gamma_cdf(values[i], Rf_asReal(shape), Rf_asLogical(lower));
+  [i] = log_gamma_cdf(values[i], Rf_asReal(shape), Rf_asLogical(lower));
   UNPROTECT(2);
   return result;
 }

@@ -82,23 +82,24 @@ static SEXP build_tree(SEXP r_node, int use, double count) {
 }
 
 static tree *cached_tree(SEXP cache) {
-  if (VECTOR_ELT(cache, CACHE_TREE) == R_NilValue) {
+  SEXP pointer = VECTOR_ELT(cache, CACHE_TREE);
+  if (pointer == R_NilValue) {
     const bool named = column_names(cache) != R_NilValue;
-    SEXP pointer = build_tree(VECTOR_ELT(cache, CACHE_NODE), FOR_DENSITY,
-                              MANY_EVALUATIONS);
+    pointer = build_tree(VECTOR_ELT(cache, CACHE_NODE), FOR_DENSITY,
+                         MANY_EVALUATIONS);
     ((tree *)R_ExternalPtrAddr(pointer))->named = named ? cache : NULL;
     SET_VECTOR_ELT(cache, CACHE_TREE, pointer);
   }
-  return R_ExternalPtrAddr(VECTOR_ELT(cache, CACHE_TREE));
+  return R_ExternalPtrAddr(pointer);
 }
 
 const tree *density_tree(SEXP dist) {
-  if (!is_handle(dist))
-    return cached_tree(cache_of(dist));
-  tree *whole = R_ExternalPtrAddr(dist);
+  const bool handle = TYPEOF(dist) == EXTPTRSXP && is_handle(dist);
+  tree *whole = handle ? R_ExternalPtrAddr(dist) : NULL;
   if (!whole) {
     whole = cached_tree(cache_of(dist));
-    R_SetExternalPtrAddr(dist, whole);
+    if (handle)
+      R_SetExternalPtrAddr(dist, whole);
   }
   return whole;
 }
