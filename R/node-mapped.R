@@ -85,20 +85,21 @@ marginals_of.mapped_node <- function(node, coordinates) {
 # The law of a variable after `maps` of dimension 1, if their directions are
 # known. Normals stay normals for as long as they can.
 mapped_marginal <- function(law, maps) {
-  while (length(maps) > 0 && !is.null(law$normals) &&
+  normals <- law$normals
+  while (length(maps) > 0 && !is.null(normals) &&
            !is.null(affine <- as_affine(maps[[1]]))) {
-    law <- normal_marginal(
-      affine_image(law$normals$mean, affine), abs(affine$a) * law$normals$sd,
-      law$normals$weight
-    )
+    normals$mean <- affine_image(normals$mean, affine)
+    normals$sd <- abs(affine$a) * normals$sd
     maps <- maps[-1]
   }
-  falls <- sum(!vapply(maps, is_rising, NA))
-  if (length(maps) == 0) {
-    law
-  } else if (!is.na(falls)) {
-    monotone_marginal(maps, law, rising = falls %% 2 == 0)
+  if (!is.null(normals)) {
+    law <- normal_marginal(normals$mean, normals$sd, normals$weight)
   }
+  if (length(maps) == 0) {
+    return(law)
+  }
+  falls <- sum(!vapply(maps, is_rising, NA))
+  if (!is.na(falls)) monotone_marginal(maps, law, rising = falls %% 2 == 0)
 }
 
 monotone_marginal <- function(maps, source, rising) {

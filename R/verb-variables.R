@@ -29,8 +29,7 @@
 #' log_density(prior, point)
 #' @export
 variable_names <- function(dist) {
-  assert_distribution(dist)
-  space_of(dist)$names
+  if (!is.null(.Call(C_cached_node, dist)$layout)) space_of(dist)$names
 }
 
 #' @rdname variable_names

@@ -93,25 +93,38 @@ static tree *cached_tree(SEXP cache) {
   return R_ExternalPtrAddr(pointer);
 }
 
-const tree *density_tree(SEXP dist) {
-  const bool handle = TYPEOF(dist) == EXTPTRSXP && is_handle(dist);
-  tree *whole = handle ? R_ExternalPtrAddr(dist) : NULL;
-  if (!whole) {
-    whole = cached_tree(cache_of(dist));
-    if (handle)
-      R_SetExternalPtrAddr(dist, whole);
+/* A cell whose CAR lasts from one call to the next. */
+static SEXP lasting_cell(SEXP *cell) {
+  if (!*cell) {
+    *cell = Rf_cons(R_NilValue, R_NilValue);
+    R_PreserveObject(*cell);
   }
-  return whole;
+  return *cell;
+}
+
+const tree *density_tree(SEXP dist) {
+  /* Samplers evaluate one target over and over, so the last is kept at hand. */
+  static SEXP cell, last;
+  static const tree *last_tree;
+  if (dist == last)
+    return last_tree;
+  if (is_handle(dist)) {
+    tree *whole = R_ExternalPtrAddr(dist);
+    if (!whole)
+      R_SetExternalPtrAddr(dist, whole = cached_tree(cache_of(dist)));
+    return whole;
+  }
+  const tree *whole = cached_tree(cache_of(dist));
+  SETCAR(lasting_cell(&cell), dist);
+  last = dist;
+  return last_tree = whole;
 }
 
 SEXP hold_tree(SEXP r_node, int use, double count) {
-  static SEXP last;
+  static SEXP cell;
   static int last_use;
   static double last_count;
-  if (!last) {
-    last = Rf_cons(R_NilValue, R_NilValue);
-    R_PreserveObject(last);
-  }
+  SEXP last = lasting_cell(&cell);
   if (CAR(last) == R_NilValue || last_use != use || last_count != count ||
       CAR(R_ExternalPtrProtected(CAR(last))) != r_node) {
     SETCAR(last, build_tree(r_node, use, count));
