@@ -33,8 +33,8 @@ demo: build/native/installed ## Judge a right and a wrong sampler, with a pictur
 	@$(NEED) ggplot2
 	@$(call with,native) Rscript scripts/demo.R build/demo.png
 
-test: build/native/installed test-packages ## Run the tests (FILTER=regex for some files)
-	@$(call with,native) Rscript scripts/test.R native '$(FILTER)'
+test: build/native/installed test-packages ## Run the tests (FILTER=regex for some files, SEED=k for other seeds)
+	@MCMCLAB_TEST_SEED=$(or $(SEED),0) $(call with,native) Rscript scripts/test.R native '$(FILTER)'
 
 test-portable: build/portable/installed test-packages ## Test the build without SIMD or threads
 	$(call with,portable) Rscript scripts/test.R portable '$(FILTER)'
