@@ -27,6 +27,7 @@ repeated <- function(transition, log_p, space) {
   force(transition)
   force(log_p)
   plain <- is.null(space$names) && is.double(space$like)
+  size <- space$size
   state <- form <- NULL
   point <- nowhere <- emptyenv()
   function(x, steps = 1) {
@@ -35,7 +36,8 @@ repeated <- function(transition, log_p, space) {
       form <<- if (!plain || is.list(x)) point_form(x, space)
       start <- if (is.null(form)) x else form$packed
       state <<- list(x = start, log_p = log_p(start))
-      if (!all(is.finite(start))) {
+      if (!all(is.finite(start), length(start) == size)) {
+        as_packed(start, space, "x", finite = FALSE)
         return(x)
       }
       point <<- x
@@ -54,7 +56,14 @@ repeated <- function(transition, log_p, space) {
 # A point `packed`, and how to `unpack` others to its form, order and storage.
 # It is NULL for one that is packed already.
 point_form <- function(x, space) {
-  if (is.list(x) || !(is.list(space$like) || is.double(space$like))) {
+  # A row of a data frame is a list of columns, and not of variables.
+  flat <- if (is.list(x)) {
+    all(lengths(x) == 1) && length(x) >= space$size &&
+      anyNA(pack_point(space, x))
+  } else {
+    is.list(space$like) || is.double(space$like)
+  }
+  if (!flat) {
     like <- if (is.list(x)) space$variables else space$like
     list(
       packed = as_packed(x, space, "x"),

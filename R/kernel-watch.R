@@ -90,5 +90,5 @@ last_sound_point <- function(heights, times, dimension) {
   sound <- is.finite(heights) & heights >= heights[[1]] - reach
   lost <- match(FALSE, sound[-1], nomatch = length(heights) - 1) + 1
   same_side <- sign(times) != -sign(times[[lost]])
-  max(which(same_side[seq_len(lost - 1)]))
+  max(1, which(same_side[seq_len(lost - 1)]))
 }

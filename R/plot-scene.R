@@ -8,7 +8,11 @@ new_scene <- function(records, target, coordinates, xlim, ylim) {
   points <- lapply(records, record_points)
   names <- colnames(points[[1]])
   space <- space_like(stats::setNames(numeric(length(names)), names))
-  if (!is.null(target)) space <- space_of(assert_distribution(target))
+  if (!is.null(target)) {
+    own <- space_of(assert_distribution(target))
+    space_columns(names, own)
+    if (is.null(own$names)) space$domains <- own$domains else space <- own
+  }
   coordinates <- find_columns(
     coordinates %||% utils::head(informative_columns(space), 2), space,
     "coordinates"
@@ -32,7 +36,7 @@ new_scene <- function(records, target, coordinates, xlim, ylim) {
   columns <- lapply(places, `[`, coordinates)
   list(
     columns = columns, points = Map(select, points, columns), law = law,
-    titles = (space$names %||% names)[coordinates], limits = limits,
+    titles = space$names[coordinates], limits = limits,
     discrete = is_discrete(space)[coordinates]
   )
 }
