@@ -23,7 +23,7 @@ static SIMD_LOOPS(void, evaluate,
                    double *log_tail, double *side, double *rate),
                   (n, shape, y, log_tail, side, rate)) {
   double series[BLOCK], fraction[BLOCK], largest = 0;
-  FOR_LANES_REDUCE(i, n, max : largest) {
+  for (int i = 0; i < n; i++) {
     largest = greater(is_ordinary(shape[i]) ? shape[i] : 0, largest);
     series[i] = 1;
     fraction[i] = INFINITY;

@@ -183,11 +183,13 @@ SIMD_INLINE void evaluate(int n, const linear_model *m, const double *x,
   }
   fit(n, m, effects, squares, gradient, work);
   const double *per_sigma = s.inverse[m->has_sigma];
+  const double constant = m->constant, observations = m->observations;
+  double *sigma_slope = s.slope[m->has_sigma];
   FOR_LANES (i, n) {
     const double misfit = squares[i] * per_sigma[i] * per_sigma[i];
     log_density[i] +=
-        m->constant + m->observations * log(per_sigma[i]) - 0.5 * misfit;
-    s.slope[m->has_sigma][i] = (misfit - m->observations) * per_sigma[i];
+        constant + observations * log(per_sigma[i]) - 0.5 * misfit;
+    sigma_slope[i] = (misfit - observations) * per_sigma[i];
   }
   for (ptrdiff_t j = 0; gradient && j < m->effects; j++)
     FOR_LANES (i, n) {
