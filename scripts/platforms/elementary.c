@@ -129,7 +129,7 @@ int main(void) {
                            &tested_sin,   &tested_right, &tested_left};
   bool failed = false;
   printf("  ulps:");
-  for (size_t k = 0; k < sizeof all / sizeof *all; k++) {
+  for (size_t k = 0; k < sizeof all / sizeof all[0]; k++) {
     const double worst = worst_error(all[k]);
     printf(" %s %.1f", all[k]->name, worst);
     failed |= worst > MOST_ULPS;

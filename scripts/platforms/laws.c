@@ -34,7 +34,7 @@ static bool read_row(FILE *file, row *r) {
     return false;
   const size_t length = strcspn(r->line, ",");
   r->law = NULL;
-  for (size_t k = 0; k < sizeof LAWS / sizeof *LAWS; k++)
+  for (size_t k = 0; k < sizeof LAWS / sizeof LAWS[0]; k++)
     if (strlen(LAWS[k]->name) == length &&
         strncmp(LAWS[k]->name, r->line, length) == 0)
       r->law = LAWS[k];
@@ -97,7 +97,7 @@ static void check_draws(const row *r, bool varies, rng *generator) {
   for (int done = 0; done < DRAWS; done += BLOCK) {
     law_draw(&call, BLOCK, generator, x);
     for (int i = 0; i < BLOCK; i++)
-      below += isnan(x[i]) ? NAN : x[i] <= r->value[0];
+      below += isnan(x[i]) ? x[i] : (double)(x[i] <= r->value[0]);
   }
   free(state);
   expect(fabs(below / DRAWS - exp(r->value[3])) < sqrt(log(2e9) / (2 * DRAWS)),

@@ -170,7 +170,9 @@ SIMD_INLINE double draw_plain(rng *generator, gig_core core, double square,
 
 SIMD_LOOPS(double, gig_draw_one, (rng * generator, const double *theta),
            (generator, theta)) {
-  const double lambda = theta[0], chi = theta[1], psi = theta[2];
+  /* One at a time: a wide load of values just written would stall. */
+  const volatile double *given = theta;
+  const double lambda = given[0], chi = given[1], psi = given[2];
   const double square = lambda * lambda + chi * psi;
   const bool usual = chi > 0 && psi > 0 && square < INFINITY;
   if (!usual && (!gig_is_valid(lambda, chi, psi) || isinf(lambda) ||
