@@ -9,18 +9,22 @@
 chart_unit <- 3
 chart_bulk <- 1.6
 
-# The first table reaches this many standard deviations along the real line, and
-# this far in the log of the distance to a bound.
-first_reach <- c(line = 1e4, log = 40)
+# The first table reaches this many standard deviations along the real line, by
+# the number of axes, and this far in the log of the distance to a bound.
+first_reach <- list(line = c(1e8, 1e4, 1e4), log = 40)
 max_widenings <- 4
 
 # A chart about the mode of `log_f` that is nearest uphill of the point `start`.
-# Distances to bounds stay between 1 / `limit` and `limit`.
-new_chart <- function(log_f, box, start, limit = 1e300) {
-  chart <- list(box = box, edges = chart_edges(box, limit), widenings = 0)
+# Distances to bounds stay between 1 / `limit` and `limit`. Within the first
+# reach, no cell is wider than `mesh`.
+new_chart <- function(log_f, box, start, limit = 1e300, mesh = Inf) {
+  chart <- list(
+    box = box, edges = chart_edges(box, limit), mesh = mesh, widenings = 0
+  )
   height <- function(z) {
     points <- opened_points(chart, z)
-    log_f(points$x) + points$log_jacobian
+    heights <- log_f(points$x) + points$log_jacobian
+    replace(heights, heights == Inf, -Inf)
   }
   z <- c(push_points(bounds_map(box[1, ], box[2, ]), matrix(start, 1)))
   peak <- find_peak(height, pmin(pmax(z, chart$edges[1, ]), chart$edges[2, ]))
@@ -28,10 +32,12 @@ new_chart <- function(log_f, box, start, limit = 1e300) {
   chart$stretch <- chart_unit * peak_root(height, peak)
   units <- diag(chart$stretch)
   reach <- ifelse(
-    is_open_axis(box), first_reach[["line"]] / chart_unit,
-    pmax(first_reach[["log"]] / units, 2 * sinh(chart_bulk))
+    is_open_axis(box), first_reach$line[[ncol(box)]] / chart_unit,
+    pmax(first_reach$log / units, 2 * sinh(chart_bulk))
   )
-  chart$reach <- rbind(asinh(reach), asinh(reach))
+  chart$meshed <- asinh(reach)
+  chart$reach <- rbind(chart$meshed, chart$meshed)
+  chart$height <- peak$value + sum(log(units))
   chart
 }
 

@@ -12,7 +12,7 @@ max_parts <- 1e5
 # What a node may be able to do, and how to name the lack of it.
 abilities <- c(
   density = "a log density: `target_custom()` was given none",
-  gradient = "a gradient: `target_custom()` was given none",
+  gradient = "a gradient: `target_custom()` or `target_tabulated()` had none",
   draws = "exact draws: `target_custom()` was given no `sample`",
   cube = "Sobol draws: it has no map from the unit cube",
   constant = "a normalised density: it is known only up to a constant",

@@ -58,8 +58,7 @@
 #' # For a gradient sampler, with the scale on the log scale.
 #' log_density(transform_unconstrain(schools), numeric(10), gradient = TRUE)
 #' @export
-target_linear_model <- function(y, X, # nolint: object_name_linter.
-                                groups = list(), beta_sd = Inf,
+target_linear_model <- function(y, X, groups = list(), beta_sd = Inf,
                                 sigma = prior_half_cauchy(2.5),
                                 tau = prior_half_cauchy(2.5),
                                 variances = FALSE, centered = TRUE) {

@@ -7,7 +7,7 @@ solve_table <- function(log_f, chart, fail, budget = max_table_points) {
   sampler <- table_node(table)
   draws <- sobol_draws(sampler, 64L, 0, 1L)
   centre <- apply(draws, 2, stats::median)
-  scale <- apply(abs(t(draws) - centre), 1, stats::median)
+  scale <- apply(abs(t(draws) - centre), 1, stats::quantile, 0.9)
   list(
     log_evidence = table$log_mass, sampler = sampler, typical = rbind(centre),
     rule_for = moment_rules(log_f, table$chart, centre, scale, budget)
@@ -38,15 +38,25 @@ table_rule <- function(table) {
 moment_rules <- function(log_f, chart, centre, scale, budget) {
   list(log_f, chart, centre, scale, budget) # Lets go of the caller's table.
   function(power) {
-    log_weight <- function(x) {
-      power / 2 * log1p(pmin(colSums(((t(x) - centre) / scale)^2), 1e300))
+    for (attempt in 1:4) {
+      log_weight <- function(x) {
+        power / 2 * log1p(pmin(colSums(((t(x) - centre) / scale)^2), 1e300))
+      }
+      rule <- table_rule(tabulate_density(
+        function(x) log_f(x) + log_weight(x), chart,
+        function(cause) abort_moments(cause, power), budget
+      ))
+      weights <- rule$weights * exp(-log_weight(rule$x))
+      total <- sum(weights)
+      weights <- weights / total
+      # If the tails hold nearly all of that table, it has neglected the bulk.
+      if (total > 0.1) {
+        return(list(x = rule$x, weights = weights))
+      }
+      centre <- colSums(rule$x * weights)
+      scale <- c(abs(t(rule$x) - centre)^power %*% weights)^(1 / power)
     }
-    rule <- table_rule(tabulate_density(
-      function(x) log_f(x) + log_weight(x), chart,
-      function(cause) abort_moments(cause, power), budget
-    ))
-    weights <- rule$weights * exp(-log_weight(rule$x))
-    list(x = rule$x, weights = weights / sum(weights))
+    abort_moments("budget", power)
   }
 }
 
@@ -57,7 +67,7 @@ abort_moments <- function(cause, power) {
       if (power == 1) "means" else "variances",
       switch(cause,
         tail = "a tail is so heavy that one is infinite, or nearly so",
-        budget = "their table does not converge"
+        "their table does not converge"
       )
     ),
     c("no_closed_form", "inexact")

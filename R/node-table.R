@@ -11,25 +11,29 @@ face_tolerance <- 1e-10
 max_table_axes <- 3
 max_table_points <- 2^24
 
+# Enough to halve cells down to the rounding of each axis, after each widening.
+max_table_rounds <- 500
+
 # Tabulates `log_f`, a function of points as rows, on a chart (node-chart.R).
-# `fail(cause)` must raise an error, for a "tail" that does not die out or a
-# "budget" of points that is spent. Returns the `chart`, the tree of `cells`,
-# the `log_mass` and each leaf's `share` of it.
+# `fail(cause)` must raise an error, for a "tail" that does not die out, a
+# "pole" or a "budget" of points that is spent. Returns the `chart`, the tree of
+# `cells`, the `log_mass` and each leaf's `share` of it.
 tabulate_density <- function(log_f, chart, fail, budget = max_table_points) {
-  evaluate <- function(cells, at) {
-    budget <<- budget - length(at) * cell_size(chart)
-    if (budget < 0) fail("budget")
-    evaluate_cells(cells, at, log_f, chart)
-  }
-  cells <- first_cells(chart$reach)
-  repeat {
-    cells <- evaluate(cells, which(cells$axis == 0 & lengths(cells$logs) == 0))
+  # Rounding alone would be an error of 1e-4, or the search ran off uphill.
+  if (!isTRUE(abs(chart$height) < 1e12)) fail("tail")
+  cells <- first_cells(chart)
+  for (round in seq_len(max_table_rounds)) {
+    fresh <- which(cells$axis == 0 & lengths(cells$logs) == 0)
+    budget <- budget - length(fresh) * cell_size(chart)
+    if (budget < 0) break
+    cells <- evaluate_cells(cells, fresh, log_f, chart, fail)
     state <- survey_cells(cells, chart$reach)
     error <- colSums(state$errors)
     if (sum(error) < 1e-3 && any(state$faces > face_tolerance)) {
       chart <- widened(chart, state$faces > face_tolerance) %||% fail("tail")
-      cells <- first_cells(chart$reach)
+      cells <- first_cells(chart)
     } else if (sum(error) <= table_tolerance) {
+      if (sum(state$share) == 0) break
       return(c(list(chart = chart, cells = cells), state))
     } else {
       rising <- order(error)
@@ -39,6 +43,7 @@ tabulate_density <- function(log_f, chart, fail, budget = max_table_points) {
       cells <- split_cells(cells, state$leaves[worst], axis)
     }
   }
+  fail("budget")
 }
 
 cell_rule <- function() {
@@ -51,8 +56,9 @@ cell_size <- function(chart) length(cell_rule()$points)^length(chart$centre)
 # Cells are the columns of `low` and `high`, their corners. A fork has an `axis`
 # and its children at `first` and after it. A leaf has an axis of 0 and, once it
 # is evaluated, the `logs` of its values and their `summaries`. The first cuts
-# meet at the mode, and part the bulk from the tails.
-first_cells <- function(reach) {
+# meet at the mode, part the bulk from the tails, and make the chart's mesh.
+first_cells <- function(chart) {
+  reach <- chart$reach
   axes <- seq_len(ncol(reach))
   cells <- list(
     low = matrix(-reach[1, ]), high = matrix(reach[2, ]), axis = 0, first = 0,
@@ -63,6 +69,16 @@ first_cells <- function(reach) {
     inner <- cells$axis == 0 & colSums(cells$low * cells$high != 0) == 0
     side <- sign(cells$low[a, inner] + cells$high[a, inner])
     cells <- split_cells(cells, which(inner), a, side * chart_bulk)
+  }
+  for (a in axes) {
+    repeat {
+      low <- cells$low[a, ]
+      high <- cells$high[a, ]
+      near <- pmin(abs(low), abs(high)) < chart$meshed[[a]]
+      wide <- which(cells$axis == 0 & near & high - low > chart$mesh)
+      if (length(wide) == 0) break
+      cells <- split_cells(cells, wide, a)
+    }
   }
   cells
 }
@@ -99,11 +115,17 @@ cell_points <- function(cells, at, chart) {
   chart_points(chart, spread(sinh), rowSums(spread(\(t) log(cosh(t)))))
 }
 
-evaluate_cells <- function(cells, at, log_f, chart) {
+evaluate_cells <- function(cells, at, log_f, chart, fail) {
   size <- cell_size(chart)
   for (some in split(at, seq_along(at) %/% ceiling(2^15 / size))) {
     points <- cell_points(cells, some, chart)
     logs <- matrix(log_f(points$x) + points$log_jacobian, size)
+    # Far from all mass, an infinite density is an accident of overflow.
+    if (max(logs) == Inf) {
+      poles <- logs[, colSums(logs == Inf) > 0]
+      if (any(poles < Inf & poles > chart$height - 100)) fail("pole")
+      logs[logs == Inf] <- -Inf
+    }
     summaries <- .Call(C_cell_summaries, logs, length(chart$centre))
     cells$logs[some] <- lapply(seq_along(some), function(k) logs[, k])
     cells$summaries[some] <- lapply(seq_along(some), function(k) summaries[, k])

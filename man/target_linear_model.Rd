@@ -93,6 +93,8 @@ experiments. \emph{Journal of Educational Statistics}, 6, 377-401.
 }
 \seealso{
 Other posteriors: 
-\code{\link{log_evidence}()}
+\code{\link{log_evidence}()},
+\code{\link{target_logistic_model}()},
+\code{\link{target_tabulated}()}
 }
 \concept{posteriors}

@@ -5,6 +5,7 @@
 #include "numeric/rng.h"
 
 #define EACH_TABLE(APPLY)                                                      \
+  APPLY(binary)                                                                \
   APPLY(cache)                                                                 \
   APPLY(density)                                                               \
   APPLY(law)                                                                   \

@@ -22,7 +22,7 @@ static SEXP cell_summaries(SEXP log_values, SEXP r_axes) {
   const ptrdiff_t size = cell_size(axes);
   cell_rule rule;
   make_cell_rule(&rule);
-  double *work = (double *)R_alloc(size, sizeof *work);
+  double *work = (double *)R_alloc((1 + axes) * size, sizeof *work);
   SEXP result = new_matrix(1 + 3 * axes, cells);
   for (ptrdiff_t k = 0; k < cells; k++)
     summarise_cell(&rule, axes, REAL_RO(log_values) + k * size,

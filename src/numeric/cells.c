@@ -22,38 +22,63 @@ void make_cell_rule(cell_rule *rule) {
   }
 }
 
-/* How far the log density may rise between points i and i + 1, given the slopes
- * between neighbours. Were it concave, the chords on either side would bound
- * it. At an end there is one chord, which is believed only if the curve is near
- * a parabola, since any steep wall would else promise a peak. */
-static double hidden_rise(const double *t, const double *slope, int i) {
-  const double gap = t[i + 1] - t[i];
-  if (i > 0 && i < LAST - 1)
-    return gap * lesser(slope[i - 1] - greater(slope[i], 0),
-                        lesser(slope[i], 0) - slope[i + 1]);
-  const int step = i == 0 ? 1 : -1;
-  const double near = step * (slope[i] - slope[i + step]) / (t[2] - t[0]);
-  const double far =
-      step * (slope[i + step] - slope[i + 2 * step]) / (t[3] - t[1]);
-  return far < 4 * near ? gap * (2 * near * gap - fabs(slope[i])) : 0;
+/* Under this log density, differences are lost in rounding. */
+#define UNREADABLE_DEPTH (-1e13)
+
+/* Minus the second divided difference of a line about point c. */
+static double bend(const double *t, const double *v, int c) {
+  const double left = (v[c] - v[c - 1]) / (t[c] - t[c - 1]);
+  const double right = (v[c + 1] - v[c]) / (t[c + 1] - t[c]);
+  return (left - right) / (t[c + 1] - t[c - 1]);
 }
 
-/* The log of the highest peak that could hide between the points of a line. A
- * narrow mode or ridge leaves no trace in the density, but does in its log. */
-static double hidden_peak(const double *t, const double *line, ptrdiff_t stride,
-                          int axes) {
-  double slope[LAST], peak = -INFINITY;
-  for (int i = 0; i < LAST; i++)
-    slope[i] = (line[(i + 1) * stride] - line[i * stride]) / (t[i + 1] - t[i]);
-  for (int i = 0; i < LAST; i++) {
-    if ((i > 0 && !(slope[i - 1] > 0)) || (i < LAST - 1 && !(slope[i + 1] < 0)))
-      continue;
-    /* The line may miss a mode by as much on each other axis. */
-    const double rise = axes * hidden_rise(t, slope, i);
-    if (rise > 2 * axes && rise < INFINITY)
-      peak = fmax(peak, fmax(line[i * stride], line[(i + 1) * stride]) + rise);
+/* How far the log density may rise beside point i, a local maximum of the line
+ * `v`: to the top of a parabola, and more the less it is like one. At an end
+ * the parabola is believed only if it fits, or any steep wall would promise a
+ * peak.
+ */
+static double hidden_rise(const double *t, const double *v, int i) {
+  const int c = i == 0 ? 1 : i == LAST ? LAST - 1 : i;
+  const int other = i == LAST ? i - 1 : i + 1;
+  const double own = bend(t, v, c), gap = t[other] - t[i];
+  const double misfit = fmax(c > 1 ? fabs(bend(t, v, c - 1) - own) : 0,
+                             c < LAST - 1 ? fabs(bend(t, v, c + 1) - own) : 0);
+  const double slope = (v[other] - v[i]) / gap + own * gap;
+  const double doubt = misfit * fabs(gap);
+  if (i != c && !(misfit < 3 * own && slope * gap + doubt * fabs(gap) > 0))
+    return 0;
+  const double rise = slope * slope / (4 * own) + 4 * doubt * fabs(gap);
+  return rise > 2 && rise < INFINITY ? rise : 0;
+}
+
+/* A narrow mode or ridge between the points leaves no trace in the density, but
+ * does in its log. Each line's rises are kept at their points. */
+static void note_rises(const double *t, const double *line, ptrdiff_t stride,
+                       double *rises) {
+  double v[CELL_ORDER];
+  for (int i = 0; i <= LAST; i++)
+    v[i] = line[i * stride];
+  for (int i = 0; i <= LAST; i++) {
+    const bool top = (i == 0 || v[i] > v[i - 1]) &&
+                     (i == LAST || v[i] >= v[i + 1]) && v[i] > UNREADABLE_DEPTH;
+    rises[i * stride] = top ? hidden_rise(t, v, i) : 0;
   }
-  return peak;
+}
+
+/* A point may miss a mode on every axis, so its rises add. The peak counts as
+ * an error of the axis with the largest. */
+static void add_hidden_peaks(int axes, int size, const double *log_values,
+                             const double *rises, double *errors) {
+  for (int i = 0; i < size; i++) {
+    double total = 0;
+    ptrdiff_t worst = 0;
+    for (ptrdiff_t a = 0; a < axes; a++) {
+      total += rises[a * size + i];
+      worst = rises[a * size + i] > rises[worst * size + i] ? a : worst;
+    }
+    if (total > 0)
+      errors[worst] = fmax(errors[worst], log_values[i] + total);
+  }
 }
 
 SIMD_LOOPS(void, summarise_cell,
@@ -61,14 +86,14 @@ SIMD_LOOPS(void, summarise_cell,
             double *summary, double *work),
            (rule, axes, log_values, summary, work)) {
   const int size = (int)cell_size(axes);
-  double top = -DBL_MAX;
+  double top = -DBL_MAX, *rises = work + size;
   for (int i = 0; i < size; i++)
     top = greater(log_values[i], top);
   FOR_LANES (i, size) {
     work[i] = exp(log_values[i] - top);
   }
   for (ptrdiff_t a = 0, stride = 1; a < axes; a++, stride *= CELL_ORDER) {
-    double mean = 0, error = 0, low = 0, high = 0, peak = -INFINITY;
+    double mean = 0, error = 0, low = 0, high = 0;
     for (ptrdiff_t line = 0; line < size / CELL_ORDER; line++) {
       const ptrdiff_t at = line % stride + line / stride * stride * CELL_ORDER;
       const double weight = (axes > 1 ? rule->weight[line % CELL_ORDER] : 1) *
@@ -83,14 +108,14 @@ SIMD_LOOPS(void, summarise_cell,
       error += fabs(last) + fabs(before);
       low += weight * work[at];
       high += weight * work[at + LAST * stride];
-      peak =
-          fmax(peak, hidden_peak(rule->point, log_values + at, stride, axes));
+      note_rises(rule->point, log_values + at, stride, rises + a * size + at);
     }
     summary[0] = top + log(mean);
-    summary[1 + a] = fmax(top + log(error), peak);
+    summary[1 + a] = top + log(error);
     summary[1 + axes + 2 * a] = top + log(low);
     summary[2 + axes + 2 * a] = top + log(high);
   }
+  add_hidden_peaks(axes, size, log_values, rises, summary + 1);
 }
 
 /* Solves F(t) = u F(1) in each lane, where F integrates from -1 the series with

@@ -25,7 +25,8 @@ static inline ptrdiff_t cell_size(int axes) {
 }
 
 /* Logs of means over the cell: of the density, then for each axis of its error,
- * of the density on the lower face, and on the upper. `work` holds a cell. */
+ * of the density on the lower face, and on the upper. `work` holds 1 + axes
+ * cells. */
 void summarise_cell(const cell_rule *rule, int axes, const double *log_values,
                     double *summary, double *work);
 

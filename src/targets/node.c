@@ -4,18 +4,20 @@
 #include "numeric/normal.h"
 #include "priors/law.h"
 
-extern const node_kind node_banana, node_bounds, node_directional,
-    node_dirichlet, node_elongate, node_funnel, node_independent, node_linear,
-    node_linear_model, node_table, node_log_gamma, node_log_ratio, node_mixture,
-    node_normal, node_prior, node_scale, node_shift, node_categorical, node_lkj,
-    node_log_cholesky, node_wishart;
+extern const node_kind node_banana, node_tabulated, node_binary_model,
+    node_bounds, node_directional, node_dirichlet, node_elongate, node_funnel,
+    node_independent, node_linear, node_linear_model, node_table,
+    node_log_gamma, node_log_ratio, node_mixture, node_normal, node_prior,
+    node_scale, node_shift, node_categorical, node_lkj, node_log_cholesky,
+    node_wishart;
 
 static const node_kind *const KINDS[] = {
-    &node_normal,       &node_shift,     &node_scale,        &node_linear,
-    &node_linear_model, &node_table,     &node_elongate,     &node_funnel,
-    &node_banana,       &node_bounds,    &node_mixture,      &node_directional,
-    &node_independent,  &node_dirichlet, &node_log_ratio,    &node_log_gamma,
-    &node_categorical,  &node_wishart,   &node_log_cholesky, &node_lkj};
+    &node_normal,       &node_shift,        &node_scale,        &node_linear,
+    &node_tabulated,    &node_binary_model, &node_linear_model, &node_table,
+    &node_elongate,     &node_funnel,       &node_banana,       &node_bounds,
+    &node_mixture,      &node_directional,  &node_independent,  &node_dirichlet,
+    &node_log_ratio,    &node_log_gamma,    &node_categorical,  &node_wishart,
+    &node_log_cholesky, &node_lkj};
 
 const node_kind *node_kind_named(const char *name) {
   for (size_t k = 0; k < sizeof KINDS / sizeof KINDS[0]; k++)

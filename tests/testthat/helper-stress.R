@@ -70,6 +70,8 @@ good_call <- function(name) {
       ... = record_chain(identity, 1:2, 2), target = std_normal(2)
     ),
     reveal = alist(kernel = mystery_kernel(std_normal(2))),
+    target_logistic_model = alist(y = 0:1, X = c(1, 2)),
+    target_tabulated = alist(like = 0),
     pgdraw = alist(c = 1:2),
     hdr_levels = alist(n = 128),
     check_joint = alist(kernel = function(theta, data) -theta)
