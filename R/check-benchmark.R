@@ -12,7 +12,8 @@
 #'   any form that [check_draws()] reads; or a named list of such functions.
 #'   Evaluations are counted when it makes them through its argument, in its own
 #'   process. `sample_random(target, 1)[1, ]` gives it a starting point.
-#' @param targets A named list of distributions, or one distribution.
+#' @param targets A named list of distributions, such as [target_catalog()] or
+#'   [posterior_catalog()], or one distribution.
 #' @param alpha The chance of failing a right sampler, on each target.
 #' @return A data frame of class `mcmclab_benchmark`, with a row for each
 #'   sampler and target:
@@ -30,12 +31,23 @@
 #'   * `location_error`, `scale_error`: the largest absolute errors over the
 #'     coordinates, in standard deviations and as a fraction; see
 #'     [mcmclab_check].
+#'   * `second_moment_error`: the largest over the coordinates of the squared
+#'     error of the mean of \eqn{x^2}, over the variance of \eqn{x^2}. The truth
+#'     comes from 65,536 exact draws. `NA` if there are none, or if their tails
+#'     are too heavy for that variance.
+#'   * `draws_to_accuracy`, `gradients_to_accuracy`: the length of one chain
+#'     from which on that error stays below 0.01 in half the chains, and the
+#'     gradients that it takes. `NA` if the run ends first. Gradients are shared
+#'     evenly among the draws returned, including any spent on warm-up.
 #'
 #'   Its `plot()` method returns a ggplot of efficiency and error by target.
 #' @references
 #' Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner, P.-C.
 #' (2021). Rank-normalization, folding, and localization: an improved R-hat for
 #' assessing convergence of MCMC. *Bayesian Analysis* 16, 667-718.
+#'
+#' Hoffman, M. D. and Sountsov, P. (2022). Tuning-free generalized Hamiltonian
+#' Monte Carlo. *Proceedings of AISTATS*.
 #' @examples
 #' set.seed(1)
 #' walk <- function(target) {
@@ -81,7 +93,9 @@ benchmark_row <- function(job) {
     gradient_evaluations = NA_real_, ess_bulk = NA_real_, ess_tail = NA_real_,
     ess_per_evaluation = NA_real_, ess_per_gradient = NA_real_,
     ess_per_second = NA_real_, location_error = NA_real_,
-    scale_error = NA_real_, diagnosis = ""
+    scale_error = NA_real_, second_moment_error = NA_real_,
+    draws_to_accuracy = NA_real_, gradients_to_accuracy = NA_real_,
+    diagnosis = ""
   )
   measured <- tryCatch(
     measure_sampler(job$sampler, job$target, job$alpha),
@@ -108,6 +122,7 @@ measure_sampler <- function(sampler, target, alpha) {
     errors <- rows$error[rows$aspect == aspect & rows$kind == "coordinate"]
     if (length(errors) > 0) max(abs(errors)) else NA_real_
   }
+  squares <- second_moment_errors(run, target)
   list(
     verdict = check$verdict, p_value = check$p_value, draws = nrow(run$x),
     seconds = seconds, density_evaluations = counts[["density"]],
@@ -115,6 +130,9 @@ measure_sampler <- function(sampler, target, alpha) {
     ess_bulk = ess[1], ess_tail = ess[2], ess_per_evaluation = per(sum(counts)),
     ess_per_gradient = per(counts[["gradient"]]), ess_per_second = per(seconds),
     location_error = largest("location"), scale_error = largest("spread"),
+    second_moment_error = squares$error, draws_to_accuracy = squares$draws,
+    gradients_to_accuracy = squares$draws / nrow(run$x) *
+      if (counts[["gradient"]] > 0) counts[["gradient"]] else NA,
     diagnosis = paste(check$diagnosis, collapse = " ")
   )
 }
@@ -136,8 +154,9 @@ least_ess <- function(run, estimate) {
 print.mcmclab_benchmark <- function(x, ...) {
   headings <- c(
     target = "target", verdict = "verdict", ess_bulk = "ESS",
-    ess_per_evaluation = "ESS/eval", ess_per_second = "ESS/second",
-    location_error = "shift"
+    ess_per_evaluation = "ESS/eval", ess_per_second = "ESS/s",
+    location_error = "shift", scale_error = "scale",
+    gradients_to_accuracy = "grads"
   )
   table <- as.data.frame(x)
   if (!all(c("sampler", names(headings), "diagnosis") %in% names(x))) {
@@ -153,6 +172,10 @@ print.mcmclab_benchmark <- function(x, ...) {
     thrown <- rows[rows$verdict == "error", ]
     writeLines(sprintf("Error on %s: %s", thrown$target, thrown$diagnosis))
   }
-  writeLines("as.data.frame() shows every column.")
+  writeLines(c(
+    "shift, scale: the largest errors in location (in sd) and in scale.",
+    "grads: gradients until the second moments' squared error is under 0.01.",
+    "as.data.frame() shows every column."
+  ))
   invisible(x)
 }

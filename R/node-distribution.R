@@ -47,12 +47,16 @@ distribution_format <- 2L
 # any, and on the checked `arguments`, tagged as they should print. The `node`
 # that it comes to is cached with the object (src/bridge/cache.c).
 new_distribution <- function(constructor, arguments, node, parts = list()) {
+  .Call(C_with_node, new_description(constructor, arguments, parts), node)
+}
+
+new_description <- function(constructor, arguments, parts = list()) {
   dist <- list(
     format = distribution_format, constructor = constructor,
     parts = lapply(parts, description_of), arguments = arguments, steps = list()
   )
   class(dist) <- "mcmclab_distribution"
-  .Call(C_with_node, dist, node)
+  dist
 }
 
 # The same for a constructor that takes `dist` first, as a step of its pipeline.

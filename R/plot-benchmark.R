@@ -4,7 +4,8 @@ plot.mcmclab_benchmark <- function(x, ...) {
   assert_can_plot()
   measures <- c(
     ess_per_evaluation = "ESS per evaluation",
-    ess_per_second = "ESS per second", location_error = "Largest shift (sd)"
+    ess_per_second = "ESS per second", location_error = "Largest shift (sd)",
+    scale_error = "Largest scale error"
   )
   needed <- c("sampler", "target", "verdict", names(measures))
   if (nrow(x) == 0 || !all(needed %in% names(x))) {
@@ -25,7 +26,7 @@ plot.mcmclab_benchmark <- function(x, ...) {
     if (all(is.na(value))) 1 else range(value, na.rm = TRUE) * c(0.5, 2)
   }
   ends <- lapply(split(ifelse(shown, points$value, NA), points$measure), worst)
-  edge <- c(min(ends[[1]]), min(ends[[2]]), max(ends[[3]]))
+  edge <- c(min(ends[[1]]), min(ends[[2]]), max(ends[[3]]), max(ends[[4]]))
   points$value[!shown] <- edge[points$measure[!shown]]
   points$verdict[!shown] <- "no value"
   ggplot2::ggplot(points, ggplot2::aes(

@@ -142,3 +142,15 @@ most_ranked_draws <- 1000
 
 # An estimate of fewer effective draws than this is itself unreliable.
 least_reliable_ess <- 20
+
+## Second moments, in benchmark_sampler()
+
+# The error that sampler papers count gradients to: that of 100 independent
+# draws, on one coordinate.
+second_moment_goal <- 0.01
+
+# So many exact draws put their own error under a 600th of that.
+second_moment_draws <- 2^16
+
+# If one of them holds more of a square's variance, it may well be infinite.
+second_moment_largest_share <- 0.2

@@ -16,7 +16,8 @@
 #'
 #'   Neal, R. M. (2003). Slice sampling. *The Annals of Statistics*, 31(3),
 #'   705-767.
-#' @seealso [benchmark_sampler()] to run a sampler on each.
+#' @seealso [benchmark_sampler()] to run a sampler on each, and
+#'   [posterior_catalog()] for posteriors of real data.
 #' @examples
 #' targets <- target_catalog()
 #' targets
@@ -24,10 +25,13 @@
 #' plot(targets[c("banana", "unequal_modes", "funnel_and_normal")])
 #' @export
 target_catalog <- function() {
-  entries <- c(
+  catalog_of(c(
     paper_entries(), scale_entries(), shape_entries(), mode_entries(),
     support_entries()
-  )
+  ))
+}
+
+catalog_of <- function(entries) {
   new_catalog(
     lapply(entries, `[[`, "dist"), vapply(entries, `[[`, "", "description")
   )
@@ -190,7 +194,9 @@ as.data.frame.mcmclab_catalog <- function(x, ...) {
   descriptions <- unname(attr(x, "descriptions")[names(x)])
   data.frame(
     name = names(x),
-    dimension = vapply(x, dimension, 0, USE.NAMES = FALSE),
+    dimension = vapply(unname(x), function(dist) {
+      attr(dist, "dimension") %||% dimension(dist)
+    }, 0),
     description = replace(descriptions, is.na(descriptions), "")
   )
 }

@@ -18,7 +18,8 @@ any form that \code{\link[=check_draws]{check_draws()}} reads; or a named list o
 Evaluations are counted when it makes them through its argument, in its own
 process. \code{sample_random(target, 1)[1, ]} gives it a starting point.}
 
-\item{targets}{A named list of distributions, or one distribution.}
+\item{targets}{A named list of distributions, such as \code{\link[=target_catalog]{target_catalog()}} or
+\code{\link[=posterior_catalog]{posterior_catalog()}}, or one distribution.}
 
 \item{alpha}{The chance of failing a right sampler, on each target.}
 
@@ -44,6 +45,14 @@ the time. \code{NA} where nothing was counted.
 \item \code{location_error}, \code{scale_error}: the largest absolute errors over the
 coordinates, in standard deviations and as a fraction; see
 \link{mcmclab_check}.
+\item \code{second_moment_error}: the largest over the coordinates of the squared
+error of the mean of \eqn{x^2}, over the variance of \eqn{x^2}. The truth
+comes from 65,536 exact draws. \code{NA} if there are none, or if their tails
+are too heavy for that variance.
+\item \code{draws_to_accuracy}, \code{gradients_to_accuracy}: the length of one chain
+from which on that error stays below 0.01 in half the chains, and the
+gradients that it takes. \code{NA} if the run ends first. Gradients are shared
+evenly among the draws returned, including any spent on warm-up.
 }
 
 Its \code{plot()} method returns a ggplot of efficiency and error by target.
@@ -74,4 +83,7 @@ results
 Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner, P.-C.
 (2021). Rank-normalization, folding, and localization: an improved R-hat for
 assessing convergence of MCMC. \emph{Bayesian Analysis} 16, 667-718.
+
+Hoffman, M. D. and Sountsov, P. (2022). Tuning-free generalized Hamiltonian
+Monte Carlo. \emph{Proceedings of AISTATS}.
 }

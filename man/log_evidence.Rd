@@ -33,6 +33,7 @@ exp(evidence(~ speed + I(speed^2)) - evidence(~speed))
 }
 \seealso{
 Other posteriors: 
+\code{\link{posterior_catalog}()},
 \code{\link{target_linear_model}()},
 \code{\link{target_logistic_model}()},
 \code{\link{target_tabulated}()}

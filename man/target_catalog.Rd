@@ -43,5 +43,6 @@ Neal, R. M. (2003). Slice sampling. \emph{The Annals of Statistics}, 31(3),
 705-767.
 }
 \seealso{
-\code{\link[=benchmark_sampler]{benchmark_sampler()}} to run a sampler on each.
+\code{\link[=benchmark_sampler]{benchmark_sampler()}} to run a sampler on each, and
+\code{\link[=posterior_catalog]{posterior_catalog()}} for posteriors of real data.
 }

@@ -94,6 +94,7 @@ experiments. \emph{Journal of Educational Statistics}, 6, 377-401.
 \seealso{
 Other posteriors: 
 \code{\link{log_evidence}()},
+\code{\link{posterior_catalog}()},
 \code{\link{target_logistic_model}()},
 \code{\link{target_tabulated}()}
 }

@@ -62,6 +62,7 @@ densities. \emph{Journal of the American Statistical Association}, 101,
 \seealso{
 Other posteriors: 
 \code{\link{log_evidence}()},
+\code{\link{posterior_catalog}()},
 \code{\link{target_linear_model}()},
 \code{\link{target_tabulated}()}
 }

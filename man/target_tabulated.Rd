@@ -74,6 +74,7 @@ sample_random(trials, 3)
 \seealso{
 Other posteriors: 
 \code{\link{log_evidence}()},
+\code{\link{posterior_catalog}()},
 \code{\link{target_linear_model}()},
 \code{\link{target_logistic_model}()}
 }
