@@ -48,24 +48,23 @@ reproduce_fault <- function(fault, effort) {
     problem <- state_problem(result, fault)
     if (!is.null(problem)) {
       set.seed(seed)
-      return(list(
-        problem = problem, start = state, seed = seed,
-        update = faulty_update(fault, state)
-      ))
+      found <- faulty_update(fault, state) %||% list(problem = problem)
+      return(c(found, list(start = state, seed = seed)))
     }
-    state <- result
+    state <- .Call(C_with_names_of, result, state)
   }
   problem <- state_problem(fault$result, fault)
   list(problem = problem, start = start, calls = calls)
 }
 
-# In a sweep, the name of the first update that breaks.
+# In a sweep, the first `update` that breaks, and its `problem`.
 faulty_update <- function(fault, state) {
   updates <- fault$trial$kernel$updates
   for (name in names(updates)) {
     state <- try_call(sweep_of(updates[name]), state, fault)
-    if (!is.null(state_problem(state, fault))) {
-      return(name)
+    problem <- state_problem(state, fault)
+    if (!is.null(problem)) {
+      return(list(update = name, problem = problem))
     }
   }
 }

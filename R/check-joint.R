@@ -30,6 +30,7 @@
 #'   These may be logical or factors. A discrete variable is followed by its
 #'   values. One whose length varies is followed by its length, and by the mean,
 #'   spread and extremes of its values.
+#'   A distribution gives `theta` as a vector, which [split_point()] can shape.
 #' @param simulate A `function(theta)` that returns data: a vector, matrix, data
 #'   frame or list of these, whose size may vary.
 #' @param kernel A [kernel][new_kernel] for the posterior: a
@@ -81,11 +82,7 @@ check_joint <- function(prior, simulate, kernel, alpha = 1e-5, budget = NULL,
   pilot <- joint_pilot(model, share_of_time(limits, 1 / 3))
   trial <- joint_trial(model, kernel, pilot$space)
   if (nrow(pilot$x) < least_pilot) {
-    return(kernel_check(
-      "Joint distribution", trial, 0, "inconclusive",
-      "The time ran out while simulating from the model. Raise `seconds`.",
-      alpha = alpha
-    ))
+    return(untimely_check("Joint distribution", trial, alpha))
   }
   view <- with_own_stream(joint_view(model, pilot))
   judge_trial("Joint distribution", trial, function(trial, limits) {
@@ -160,12 +157,14 @@ joint_experiment <- function(trial, model, view, pilot, lengths, limits) {
   map <- with_links(joint_features(view, quantities), pilot$x, pilot$space)
   rows <- seq_len(min(512, nrow(pilot$x)))
   view[c("scores", "predicted")] <- NULL
+  unfollowed <- as.integer(setdiff(flat_values(view$pooled), view$varying))
   list(
     features = map$features, lengths = lengths, spent = done,
     pilot = joint_values(
       map, quantities[rows, , drop = FALSE], pilot$x[rows, , drop = FALSE]
     ),
     run = joint_runner(trial, view, map), uses = list(model, trial$kernel),
+    must_move = stats::setNames(unfollowed, pilot$space$names[unfollowed]),
     note = describe_pooling(view)
   )
 }

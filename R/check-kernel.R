@@ -83,7 +83,8 @@
 #' @param max_steps The length of the longest chains. Raise it to test a kernel
 #'   that adapts.
 #' @param seconds A limit on time. The check judges what it has by then, but
-#'   does not cut a call of your functions short.
+#'   does not cut a call of your functions short. Give one if each call is dear,
+#'   as one of `mcmc::metrop()` is: the check then makes fewer and longer calls.
 #' @return The [result of a check][mcmclab_check], with a
 #'   [plot of its evidence][plot.mcmclab_sequential_check].
 #' @references
@@ -113,10 +114,21 @@ check_kernel <- function(kernel, target, alpha = 1e-5, budget = NULL,
   limits <- as_limits_on_effort(budget, 2e5 * max(1, max_steps / 64), seconds)
   assert_random(function() sample_random(target, 1), "sample()")
   trial <- kernel_trial(kernel, target)
+  if (!has_time_for_pilot(trial, limits)) {
+    return(untimely_check("Kernel invariance", trial, alpha))
+  }
   map <- with_own_stream(kernel_map(target))
   judge_trial("Kernel invariance", trial, function(trial, limits) {
     kernel_experiment(trial, map, lengths)
   }, alpha, limits)
+}
+
+has_time_for_pilot <- function(trial, limits, tried = 4) {
+  before <- time_left(limits)
+  if (is.finite(before)) {
+    with_own_stream(known_density(trial$target, trial$draw(tried)$x))
+  }
+  !isTRUE((before - time_left(limits)) / tried * pilot_size > 4 * before)
 }
 
 kernel_trial <- function(kernel, target) {

@@ -7,11 +7,11 @@ sequential_outcome <- function(game, alpha, limits) {
   rungs <- seq_along(game$tallies)
   if (failed && game$best_view %in% rungs) rungs <- game$best_view
   statistics <- sequential_statistics(game, rungs, alpha)
-  doubt <- if (!failed) describe_weakness(game, statistics, limits)
+  doubt <- if (!failed) describe_weakness(game, statistics, alpha, limits)
   outcome <- if (failed) {
     list("fail", describe_drift(game, statistics, alpha))
   } else if (is.null(doubt)) {
-    list("pass", describe_pass(game, statistics))
+    list("pass", describe_pass(game, statistics, alpha))
   } else {
     list("inconclusive", doubt)
   }
@@ -129,7 +129,8 @@ describe_lead <- function(statistics, alpha) {
 
 # Each variable that has moved, and the least error of scale that is ruled out
 # for it, by its own spread or by that of its steps. A discrete one has no
-# scale, and is held to its shift in standard deviations.
+# scale, and is held to half its shift in standard deviations, and to twice the
+# error in the share of each common value.
 variable_bounds <- function(game, statistics) {
   bound <- function(kind, aspect) {
     rows <- statistics$kind == kind & statistics$aspect == aspect
@@ -145,40 +146,88 @@ variable_bounds <- function(game, statistics) {
   growth <- pmin((1 + bound("move", "spread")[steps])^2, 2)
   by_steps <- sqrt(growth / (2 - growth)) - 1
   by_steps[!names(scales) %in% settled] <- NA
-  c(pmin(scales, by_steps, na.rm = TRUE), bound("discrete", "location") / 2)
+  shares <- bound("value", "share")
+  c(
+    pmin(scales, by_steps, na.rm = TRUE), bound("discrete", "location") / 2,
+    2 * shares[!names(shares) %in% rare_values(game)]
+  )
+}
+
+rare_values <- function(game) {
+  features <- game$experiment$features
+  features$quantity[features$kind == "value" & features$mean < common_share]
+}
+
+# The error of scale that the longest chains rule out by themselves.
+late_bound <- function(game, alpha) {
+  statistics <- sequential_statistics(game, length(game$tallies), alpha)
+  max(variable_bounds(game, statistics), 0)
+}
+
+# It bars a pass only if the user asked for long chains.
+asked_late_bound <- function(game, alpha) {
+  if (max(game$experiment$lengths) > usual_steps) late_bound(game, alpha) else 0
+}
+
+# The variables that chains forget more slowly as they go on, as between modes.
+# In a joint check the data are never forgotten, so nothing can be told.
+trapped_variables <- function(game) {
+  features <- game$experiment$features
+  rungs <- utils::tail(seq_along(game$tallies), 2)
+  tallies <- lapply(rungs, feature_tally, game = game)
+  if (length(rungs) < 2 || any(features$kind == "move")) {
+    return(character())
+  }
+  lengths <- game$experiment$lengths[rungs]
+  memory <- lapply(tallies, function(tally) 1 - forgetting(tally))
+  excess <- memory[[2]] - memory[[1]]^(lengths[2] / lengths[1])
+  chains <- tallies[[2]][, "chains"]
+  features$quantity[which(
+    features$kind %in% variable_kinds & features$aspect == "location" &
+      !features$idle & excess > 0.1 + 3 / sqrt(chains)
+  )]
 }
 
 # The factor by which a game has too few transitions to rule out `widest_pass`.
 shortfall <- function(game, alpha) {
   statistics <- sequential_statistics(game, seq_along(game$tallies), alpha)
-  (log1p(max(variable_bounds(game, statistics), 0)) / log1p(widest_pass))^2
+  bound <- max(variable_bounds(game, statistics), asked_late_bound(game, alpha))
+  (log1p(bound) / log1p(widest_pass))^2
 }
 
 # Why the absence of evidence is not a pass, or NULL.
-describe_weakness <- function(game, statistics, limits) {
-  features <- game$experiment$features
+describe_weakness <- function(game, statistics, alpha, limits) {
+  experiment <- game$experiment
+  features <- experiment$features
   position <- features$kind %in% variable_kinds &
     features$aspect == "location" & (!features$idle | all(features$idle))
   still <- position & !has_moved(feature_tally(game))
   bounds <- sort(variable_bounds(game, statistics), decreasing = TRUE)
-  limit <- if (time_left(limits) < 1) "`seconds`" else "`budget`"
+  unmoved <- !game$moved[experiment$must_move] %in% TRUE
+  unmoved <- c(features$quantity[still], names(experiment$must_move)[unmoved])
+  more <- if (time_left(limits) < 1) "Raise `seconds`." else "Raise `budget`."
+  widest <- paste("an error of", format_percent(widest_pass))
   if (game$transitions < first_round) {
-    c("There were too few transitions to tell.", sentence("raise", limit))
+    c("There were too few transitions to tell.", more)
   } else if (latest_evidence(game) > log(suspicious_wealth)) {
     c(sentence(
       "the evidence is suspicious, though short of `alpha`: it suggests that",
       describe_failure(leading_error(statistics))
-    ), sentence("raise", limit))
+    ), more)
   } else if (all(still[position])) {
     "The kernel never moved, so it was not tested."
-  } else if (any(still)) {
-    sentence("the kernel never moved", name_some(features$quantity[still]))
+  } else if (length(unmoved) > 0) {
+    sentence("the kernel never moved", name_some(unmoved))
   } else if (any(bounds > widest_pass)) {
     c(sentence(
       "no error showed, but", name_some(names(bounds)[bounds > widest_pass]),
-      "moved too little to rule out a scale error of",
-      format_percent(widest_pass)
-    ), sentence("raise", paste0(limit, ", or let the kernel move further")))
+      "moved too little, in this many transitions, to rule out", widest
+    ), more)
+  } else if (asked_late_bound(game, alpha) > widest_pass) {
+    c(sentence(
+      "no error showed, but there were too few chains of `max_steps` to rule",
+      "out", widest
+    ), more)
   }
 }
 
@@ -195,43 +244,68 @@ has_settled <- function(game) {
     forgetting(feature_tally(game)) < 1 / 4
 }
 
-describe_pass <- function(game, statistics) {
+describe_pass <- function(game, statistics, alpha) {
   moves <- statistics$kind == "move" & statistics$aspect == "spread"
   move_bound <- max(0, statistics$ruled_out[moves])
   stuck <- statistics$kind == "mixture" & statistics$std_error > 1 / 4
-  if (any(stuck)) statistics <- statistics[statistics$kind != "mixture", ]
-  # Where only its steps bound a variable, they alone are stated.
-  loose <- statistics$kind == "coordinate" & statistics$aspect == "spread" &
-    statistics$ruled_out > widest_pass
-  chains <- vapply(game$tallies, function(tally) tally[1, "chains"], 0)
-  longest <- max(which(chains > 0))
+  trapped <- trapped_variables(game)
+  untested <- statistics$quantity %in% rare_values(game) |
+    (statistics$kind == "mixture" & any(stuck))
   c(
-    if (any(loose)) {
+    describe_bounds(statistics[!untested, ], game$experiment$note, trapped),
+    if (any(stuck)) {
+      "Chains seldom changed mixture component, so the shares are not tested."
+    } else if (length(trapped) > 0) {
       sentence(
-        "no error showed. The data say far more of",
-        name_some(statistics$quantity[loose]), "than any summary predicts, so",
-        "only the steps bound an error: give the log likelihood as `statistics`"
-      )
-    } else {
-      sentence(
-        "no error showed. This rules out", describe_ruled_out(statistics)
+        "chains seldom crossed between some regions of",
+        paste0(name_some(trapped), ","),
+        "such as modes, so the shares of those are not tested"
       )
     },
-    if (!any(loose)) game$experiment$note,
     if (any(moves) && move_bound <= widest_pass) {
       sentence(
         "steps at the end of a chain are as wide as at its start, to within",
         format_percent(round_up(move_bound))
       )
     },
-    if (any(stuck)) {
-      "Chains seldom changed mixture component, so the shares are not tested."
-    },
-    sprintf(
-      "The longest chains had %s (%s of them).",
-      count_of(game$experiment$lengths[[longest]], "step"),
-      format(chains[[longest]], big.mark = ",")
-    )
+    describe_longest(game, alpha)
+  )
+}
+
+describe_bounds <- function(statistics, note, trapped) {
+  # Where only its steps bound a variable, they alone are stated.
+  loose <- statistics$kind == "coordinate" & statistics$aspect == "spread" &
+    statistics$ruled_out > widest_pass
+  if (any(loose)) {
+    return(sentence(
+      "no error showed. The data say far more of",
+      name_some(statistics$quantity[loose]), "than any summary predicts, so",
+      "only the steps bound an error: give the log likelihood as `statistics`"
+    ))
+  }
+  # Without the shares of its values, a discrete variable has only its shift.
+  shifts <- statistics$kind == "discrete" & statistics$aspect == "location"
+  if (!any(statistics$kind == "value")) statistics$kind[shifts] <- "coordinate"
+  c(sentence(
+    "no error showed.",
+    if (length(trapped) > 0) "Within a region, this" else "This",
+    "rules out", describe_ruled_out(statistics)
+  ), note)
+}
+
+describe_longest <- function(game, alpha) {
+  chains <- vapply(game$tallies, function(tally) tally[1, "chains"], 0)
+  longest <- max(which(chains > 0))
+  late <- late_bound(game, alpha)
+  sentence(
+    "the longest chains had",
+    paste0(count_of(game$experiment$lengths[[longest]], "step"), ","),
+    "and an error that begins only late in them is",
+    if (late <= 1) {
+      paste("ruled out only above", format_percent(round_up(late)))
+    } else {
+      "not ruled out"
+    }
   )
 }
 

@@ -17,7 +17,7 @@ judge_sweep <- function(trial, judge, experiment_for, alpha, limits) {
   }
 
   # Last first, since an update is judged in the light of those after it.
-  alone <- vector("list", count)
+  alone <- stats::setNames(vector("list", count), names(updates))
   moved <- vector("list", count)
   for (i in rev(seq_len(count))) {
     own <- share_of_time(limits, 1 / (i + 1))
@@ -26,14 +26,11 @@ judge_sweep <- function(trial, judge, experiment_for, alpha, limits) {
       leave_out(experiment, !moved[[i]]$features)
     })
     if (alone[[i]]$verdict == "fail" && !is.null(alone[[i]]$evidence)) {
-      alone[[i]] <- allow_for_collapsing(i, alone, function(block, wrong) {
-        effort <- min(limits$budget, 10 * alone[[i]]$transitions + 1e4)
-        own <- share_of_time(replace(limits, "budget", effort), 1 / (i + 1))
-        judge(on(block), alpha / 2 / count, own, function(experiment) {
-          spoilt <- Reduce(`|`, lapply(moved[wrong], `[[`, "features"), FALSE)
-          leave_out(experiment, spoilt | !moved[[i]]$features)
-        })
-      }, names(updates))
+      effort <- min(limits$budget, 10 * alone[[i]]$transitions + 1e4)
+      own <- share_of_time(replace(limits, "budget", effort), 1 / (i + 1))
+      alone[[i]] <- allow_for_collapsing(i, alone, moved, \(block, idle) {
+        judge(on(block), alpha / 2 / count, own, \(x) leave_out(x, idle))
+      })
     }
   }
   with_updates(check, alone, lapply(moved, `[[`, "variables"), names(updates))
@@ -55,25 +52,33 @@ what_moves <- function(trial, experiment, limits) {
   )
 }
 
-# A draw with a later variable integrated out is not invariant alone, but is
-# with the update that then redraws that variable. So update `i` is wrong only
-# if it also fails with each run of those that follow it. `judge_block` leaves
-# out those that are wrong themselves, and all that they move.
-allow_for_collapsing <- function(i, alone, judge_block, names) {
+# A draw with later variables integrated out is not invariant alone, but is with
+# the updates that then redraw them. So update `i` is wrong only if it also
+# fails with all that follow it; or, if one of those is wrong itself, in what
+# none of them moves.
+allow_for_collapsing <- function(i, alone, moved, judge_block) {
   later <- seq_along(alone)[-seq_len(i)]
+  if (length(later) == 0) {
+    return(alone[[i]])
+  }
   wrong <- later[gathered(alone[later], "verdict") == "fail"]
-  for (j in later) {
-    block <- setdiff(i:j, wrong)
-    if (judge_block(block, wrong[wrong <= j])$verdict != "fail") {
-      alone[[i]]$verdict <- "inconclusive"
-      alone[[i]]$diagnosis <- sentence(
-        "it does not preserve the target alone, but shows no error",
-        if (j %in% wrong) "outside the variables of" else "when followed by",
-        paste0(quote_names(names[j]), ","), "as is right for a draw with those",
-        "integrated out"
-      )
-      break
-    }
+  idle <- !moved[[i]]$features
+  check <- if (length(wrong) == 0) {
+    judge_block(c(i, later), idle)
+  } else {
+    judge_block(i, Reduce(`|`, lapply(moved[later], `[[`, "features"), idle))
+  }
+  if (check$verdict != "fail") {
+    alone[[i]]$verdict <- "inconclusive"
+    alone[[i]]$diagnosis <- sentence(
+      "it does not preserve the target alone, as is right for a draw with",
+      "later variables integrated out.",
+      if (length(wrong) == 0) {
+        "It shows no error together with the updates after it"
+      } else {
+        paste("Mend", quote_names(names(alone)[wrong]), "and test it again")
+      }
+    )
   }
   alone[[i]]
 }

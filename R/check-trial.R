@@ -6,6 +6,7 @@
 judge_trial <- function(subject, trial, experiment_for, alpha, limits) {
   judge <- function(trial, alpha, limits, left_out = NULL) {
     experiment <- with_own_stream(experiment_for(trial, limits))
+    experiment$call_cost <- call_cost(trial, limits)
     if (!is.null(left_out)) experiment <- left_out(experiment)
     judge_experiment(subject, trial, experiment, alpha, limits)
   }
@@ -14,6 +15,22 @@ judge_trial <- function(subject, trial, experiment_for, alpha, limits) {
   } else {
     judge_sweep(trial, judge, experiment_for, alpha, limits)
   }
+}
+
+# What a call costs beyond its steps, in transitions. It is measured only under
+# a limit on time, since otherwise the seed alone must fix the result.
+call_cost <- function(trial, limits) {
+  if (is.infinite(limits$end) || !trial$kernel$counts) {
+    return(0)
+  }
+  drawn <- with_own_stream(trial$draw(1))
+  seconds <- vapply(c(1, 1, 5), function(steps) {
+    before <- time_left(limits)
+    with_own_stream(ends_from(trial, drawn, 1, steps))
+    before - time_left(limits)
+  }, 0)
+  step <- max(seconds[3] - seconds[2], 1e-4) / 4
+  if (seconds[2] > 1e-3) seconds[2] / step else 0
 }
 
 judge_experiment <- function(subject, trial, experiment, alpha, limits) {
@@ -51,6 +68,14 @@ kernel_check <- function(subject, trial, transitions, ...) {
   )
 }
 
+untimely_check <- function(subject, trial, alpha) {
+  kernel_check(
+    subject, trial, 0, "inconclusive",
+    "Exact draws are too slow to make enough in time. Raise `seconds`.",
+    alpha = alpha
+  )
+}
+
 second_look <- function(outcome, trial, game, limits) {
   drawn <- with_own_stream(trial$draw(8))
   if (sets_seed(function() ends_from(trial, drawn, 1, 1))) {
@@ -63,15 +88,38 @@ second_look <- function(outcome, trial, game, limits) {
       "Remove its `set.seed()`, or give it a fresh seed at every call."
     )
   } else if (outcome$verdict == "fail") {
+    not_random <- describe_no_randomness(trial, drawn)
     outcome$diagnosis <- c(
-      describe_no_randomness(trial, drawn), outcome$diagnosis,
-      describe_sorting(trial, drawn)
+      not_random, outcome$diagnosis, describe_sorting(trial, drawn),
+      describe_other_causes(trial, outcome$statistics)
     )
-    if (has_hidden_state(trial, drawn)) {
+    hidden <- has_hidden_state(trial, drawn)
+    if (hidden && is.null(not_random)) {
       outcome <- allow_for_state(outcome, follow_error(game, limits), trial)
+    } else if (hidden) {
+      # Its generator runs on within a call, so its long run may be right.
+      outcome[c("verdict", "diagnosis")] <- list("inconclusive", not_random)
     }
   }
   outcome
+}
+
+describe_other_causes <- function(trial, statistics) {
+  space <- trial$space
+  variables <- column_variables(space)
+  arrays <- variables[is_discrete(space) & duplicated(variables)]
+  lead <- match(bare_names(leading_error(statistics)$quantity), space$names)
+  c(
+    if (variables[lead] %in% arrays) {
+      sentence(
+        "if the values of", variables[lead], "are arbitrary labels, the kernel",
+        "and the exact draws must number them in the same way"
+      )
+    },
+    if (!trial$with_data && !can(trial$target, "constant")) {
+      "This takes it that the target's `sample` is right."
+    }
+  )
 }
 
 # The packed ends of chains of `steps` from some of the points `drawn`.
@@ -84,11 +132,13 @@ ends_from <- function(trial, drawn, which, steps) {
 }
 
 describe_no_randomness <- function(trial, drawn) {
-  ends <- replicate(2, with_own_stream({
-    before <- current_stream()
-    list(ends_from(trial, drawn, 1:8, 1), identical(before, current_stream()))
-  }), simplify = FALSE)
-  if (identical(ends[[1]], ends[[2]]) && ends[[1]][[2]]) {
+  ends <- replicate(
+    2, with_own_stream(ends_from(trial, drawn, 1:8, 4)),
+    simplify = FALSE
+  )
+  # Only a move to a fraction cannot be repeated by chance.
+  moved <- sum(ends[[1]] != drawn$x & ends[[1]] %% 1 != 0)
+  if (identical(ends[[1]], ends[[2]]) && moved > 0) {
     paste(
       "The kernel is not random: a point always gives the same result. If it",
       "has a seed of its own, as MCMCpack's samplers do, give it a fresh one",

@@ -18,7 +18,7 @@ kernel_hmc <- function(target, step_size, n_leapfrog, mass = 1) {
 
 hamiltonian_sampler <- function(name, target, step_size, n_leapfrog, mass) {
   assert_smooth(target)
-  step_size <- as_numbers(step_size, c(1, dimension(target)), above = 0)
+  step_size <- as_per_coordinate(step_size, target, above = 0)
   n_leapfrog <- as_count(n_leapfrog, min = 1)
   mass <- as_mass(mass, dimension(target))
   root <- mass$root
@@ -54,7 +54,7 @@ is_divergent <- function(energy_error) {
 #' @export
 kernel_nuts <- function(target, step_size, mass = 1, max_depth = 10) {
   assert_untied(assert_smooth(target))
-  step_size <- as_numbers(step_size, c(1, dimension(target)), above = 0)
+  step_size <- as_per_coordinate(step_size, target, above = 0)
   mass <- as_mass(mass, dimension(target))
   max_depth <- as_count(max_depth, min = 1, max = 20)
   new_sampler("NUTS", target, gradient = TRUE, function(x, current, log_p) {

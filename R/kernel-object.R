@@ -10,6 +10,8 @@
 #' * A `new_kernel()`, for a sampler whose state is more than a point.
 #' * A named list of these, which is a sweep of updates in that order.
 #'
+#' A named vector gets its names back after each call that loses them.
+#'
 #' @section Hidden state:
 #' A pseudo-marginal sampler carries an estimate of the likelihood, and parallel
 #' tempering carries hotter chains. Such a kernel preserves a joint law of the
@@ -145,7 +147,7 @@ sweep_of <- function(updates, arg = "kernel") {
   }
   moves <- lapply(updates, point_mover)
   sweep <- new_kernel(points = points, function(x, ...) {
-    for (move in moves) x <- move(x, ...)
+    for (move in moves) x <- .Call(C_with_names_of, move(x, ...), x)
     x
   })
   sweep[c("counts", "updates")] <- list(FALSE, updates)

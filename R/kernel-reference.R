@@ -62,7 +62,7 @@ NULL
 #' @export
 kernel_rwm <- function(target, scale) {
   assert_distribution(target, "density")
-  scale <- as_numbers(scale, c(1, dimension(target)), above = 0)
+  scale <- as_per_coordinate(scale, target, above = 0)
   discrete <- which(is_discrete(space_of(target)))
   new_sampler("Random walk", target, function(x, current, log_p) {
     jump <- scale * rnorm(length(x))
@@ -82,7 +82,7 @@ accepts <- function(proposed, current) {
 #' @export
 kernel_slice <- function(target, width, max_widths = 100) {
   assert_untied(assert_distribution(target, "density"))
-  width <- as_numbers(width, c(1, dimension(target)), above = 0, max = 1e100)
+  width <- as_per_coordinate(width, target, above = 0, max = 1e100)
   width <- rep_len(width, dimension(target))
   max_widths <- as_count(max_widths, min = 1)
   discrete <- is_discrete(space_of(target))

@@ -53,6 +53,7 @@ run_chain <- function(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1) {
   step <- kernel$step
   counts <- kernel$counts
   read <- kernel$point
+  named <- is.null(read) && kernel$points == 1 && !is.null(names(space$like))
 
   # Makes `size` more transitions. A point that does not fit is an error, and
   # the cause of any that follows it.
@@ -61,6 +62,7 @@ run_chain <- function(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1) {
     withCallingHandlers(
       for (i in seq_len(size)) {
         state <- if (counts) step(state, ..., steps = 1) else step(state, ...)
+        if (named) state <- .Call(C_with_names_of, state, space$like)
         point <- if (is.null(read)) state else read(state)
         if (!is.null(point)) points[[i]] <- point
       },

@@ -1,7 +1,7 @@
 #' @section Building distributions:
 #' Targets and priors are one kind of object, a [distribution].
 #'
-#' - Start from [std_normal()] or one of eight [priors].
+#' - Start from [std_normal()] or one of the [priors].
 #' - Bend them with [transforms], [transform_unconstrain()] and
 #'   [transform_custom()].
 #' - Combine them with [mix()], [directional_weight()] and [independent()].

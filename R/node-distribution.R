@@ -7,9 +7,10 @@
 #'
 #' A distribution is ordinary R data that holds only that pipeline: the
 #' constructors and their arguments. It survives [saveRDS()] and [dput()], and
-#' travels to parallel workers, as do the functions that [log_density_fn()]
-#' makes from it. One that was loaded, or altered by hand, is built again when
-#' first used. So it gives an error or the distribution that it now describes.
+#' travels to parallel workers. The functions that [log_density_fn()] makes
+#' from it do too, but for `dput()`. One that was loaded, or altered by hand, is
+#' built again when first used. So it gives an error or the distribution that it
+#' now describes.
 #'
 #' @section Points are rows:
 #' A matrix or data frame holds one point a row. A plain vector is one point or,
@@ -94,6 +95,16 @@ can <- function(dist, ability) !ability %in% node_of(dist)$lacks
 description_of <- function(dist) .Call(C_cached_description, dist)
 
 space_of <- function(dist) .Call(C_cached_space, dist)
+
+# One number, or one for each coordinate, found by name if both have names.
+as_per_coordinate <- function(x, dist, ..., arg = deparse(substitute(x))) {
+  force(arg)
+  if (!is.null(names(x)) && !is.null(node_of(dist)$layout)) {
+    places <- named_places(names(x), space_of(dist)$names, arg)
+    if (!is.null(places)) x <- x[places]
+  }
+  as_numbers(x, c(1, dimension(dist)), ..., arg = arg)
+}
 
 #' @rdname distribution
 #' @export

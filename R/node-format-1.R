@@ -4,7 +4,7 @@
 
 from_format_1 <- function(old) {
   steps <- list()
-  while (length(old$parts) == 1 && old$kind %in% format_1_maps &&
+  while (length(old$parts) == 1 && isTRUE(old$kind %in% format_1_maps) &&
            !is_format_1_unconstrained(old)) {
     steps <- c(list(old), steps)
     old <- format_1_source(old)
@@ -26,10 +26,12 @@ is_format_1_unconstrained <- function(old) {
   length(old$label) == 1 && endsWith(old$label, "|> transform_unconstrain()")
 }
 
-# A distribution that prints as `text`.
-printed_as <- function(parts, text) {
+# A distribution that prints as `text`, and may lose its variables' names.
+printed_as <- function(parts, text, named = TRUE) {
   stopifnot(rlang::is_string(text), length(parts) == 1)
-  new_distribution("printed_as", list(text = text), node_of(parts[[1]]), parts)
+  node <- node_of(parts[[1]])
+  if (!named) node["layout"] <- list(NULL)
+  new_distribution("printed_as", list(text = text, named = named), node, parts)
 }
 
 saved_text <- function(dist) {
@@ -38,7 +40,7 @@ saved_text <- function(dist) {
 
 # A transform about a centre was three nodes, of which the last had the text.
 is_format_1_centered <- function(old) {
-  old$kind == "shift" && isTRUE(grepl("center = ", old$label[2]))
+  identical(old$kind, "shift") && isTRUE(grepl("center = ", old$label[2]))
 }
 
 format_1_source <- function(old) {
@@ -48,6 +50,11 @@ format_1_source <- function(old) {
 
 format_1_base <- function(old, parts) {
   params <- old$params
+  # Names meant nothing, and a mixture took its components by position.
+  if (!identical(old$kind, "independent") &&
+        names_clash(lapply(parts, node_of))) {
+    parts <- lapply(parts, \(part) printed_as(list(part), format(part), FALSE))
+  }
   switch(old$kind,
     normal = std_normal(old$dimension),
     dirichlet = prior_dirichlet(params$alpha),

@@ -2,7 +2,7 @@
 #' @export
 transform_linear <- function(dist, A) {
   dimension <- source_node(dist)$dimension
-  a <- as_linear_map(A, dimension)
+  a <- as_linear_map(A, dist)
   add_map(dist, "transform_linear", list(a), linear_map(a, dimension))
 }
 
@@ -10,14 +10,15 @@ transform_linear <- function(dist, A) {
 #' @export
 transform_shift <- function(dist, b) {
   dimension <- source_node(dist)$dimension
-  b <- as_numbers(b, c(1, dimension))
+  b <- as_per_coordinate(b, dist)
   add_map(dist, "transform_shift", list(b), shift_map(b, dimension))
 }
 
-as_linear_map <- function(map, dimension) {
+as_linear_map <- function(map, dist) {
   if (length(dim(map)) != 2) {
-    return(as_numbers(map, c(1, dimension), arg = "A"))
+    return(as_per_coordinate(map, dist, arg = "A"))
   }
+  dimension <- dimension(dist)
   entries <- as.matrix(map)
   if (!is.numeric(entries) || any(dim(entries) != dimension)) {
     abort_argument(

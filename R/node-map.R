@@ -61,7 +61,7 @@ source_node <- function(dist) node_of(dist, "volume")
 
 # Adds `map`, applied about a `center`, as a step of a pipeline.
 add_map <- function(dist, constructor, arguments, map, center = 0) {
-  if (!identical(center, 0)) center <- as_numbers(center, c(1, map$dimension))
+  if (!identical(center, 0)) center <- as_per_coordinate(center, dist)
   maps <- list(map)
   if (any(center != 0)) {
     arguments$center <- center

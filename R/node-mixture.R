@@ -45,6 +45,12 @@ assert_comparable <- function(nodes) {
       paste("of dimensions", toString(unique(sizes), width = 60))
     )
   }
+  if (names_clash(nodes)) {
+    abort_argument(
+      "...", "distributions that have their variables in one order",
+      "ones that have the same name in different places"
+    )
+  }
   if ("volume" %in% gathered(nodes, "lacks")) {
     domains <- lapply(nodes, domains_of)
     if (length(unique(lapply(domains, measure_of))) > 1) {
@@ -57,9 +63,23 @@ assert_comparable <- function(nodes) {
   }
 }
 
-common_layout <- function(nodes) {
+distinct_layouts <- function(nodes) {
   layouts <- lapply(nodes, `[[`, "layout")
-  layouts <- unique(layouts[lengths(layouts) > 0])
+  unique(layouts[lengths(layouts) > 0])
+}
+
+names_clash <- function(nodes) {
+  layouts <- distinct_layouts(nodes)
+  if (length(layouts) < 2) {
+    return(FALSE)
+  }
+  names <- lapply(layouts, function(layout) space_like(layout$like)$names)
+  places <- sequence(lengths(names))
+  any(places != places[match(unlist(names), unlist(names))])
+}
+
+common_layout <- function(nodes) {
+  layouts <- distinct_layouts(nodes)
   if (length(layouts) == 1) layouts[[1]]
 }
 

@@ -44,14 +44,19 @@ assert_point_shape <- function(x, dimension, arg) {
 # point may be a named list of arrays.
 points_of <- function(x, space, arg = deparse(substitute(x))) {
   force(arg)
-  if (is.list(x) && !is.object(x) && !is.array(x) && rlang::is_named(x)) {
+  if (is_listed_point(x)) {
     return(rbind(as_packed(x, space, arg, finite = FALSE), deparse.level = 0))
   }
+  if (is.matrix(x) && identical(dim(x), dim(space$like))) x <- c(x)
   places <- named_places(point_labels(x, space$size), space$names, arg)
   if (!is.null(places)) {
     x <- if (length(dim(x)) == 2) x[, places, drop = FALSE] else x[places]
   }
   as_points(x, space$size, arg)
+}
+
+is_listed_point <- function(x) {
+  is.list(x) && !is.object(x) && !is.array(x) && rlang::is_named(x)
 }
 
 # In one dimension a longer vector is many points, and its names are theirs.
@@ -72,8 +77,8 @@ named_places <- function(labels, names, arg) {
   }
   if (anyNA(places)) {
     abort_argument(
-      arg, paste("points of", quote_names(names)),
-      paste("points without", quote_names(names[is.na(places)]))
+      arg, paste("values of", quote_names(names)),
+      paste("values without", quote_names(names[is.na(places)]))
     )
   }
   places

@@ -72,10 +72,15 @@ single_length_weight <- 0.2
 first_round <- 400
 
 # The least share of the transitions that each chain length keeps, shortest
-# first. The second suits most bugs in cached state. A user who asks for chains
+# first. The second suits most bugs in cached state, and the last gives enough
+# long chains to see a gross bug that begins late. A user who asks for chains
 # longer than the default suspects them, so the longest then get far more.
-least_shares <- c(0.02, 0.1, 0.04, 0.03)
+least_shares <- c(0.02, 0.1, 0.04, 0.1)
 long_share <- 0.6
+usual_steps <- 64
+
+# The values of a discrete variable for whose shares a pass speaks.
+common_share <- 0.05
 
 # A check in doubt may run on to this many times its default size.
 most_extension <- 10

@@ -48,13 +48,16 @@ telling_statistic <- function(game) {
   weights <- if (best > nrow(features)) {
     usable * learned_weights(game)
   } else {
-    (seq_along(usable) == best) * sign(pooled[best, "outcome"])
+    as.double(seq_along(usable) == best)
   }
   rungs <- vapply(seq_along(game$tallies), function(i) {
     tally <- feature_tally(game, i)
     drift <- sum(weights * tally[, "drift"])
     drift / c(tally[1, "chains"], sqrt(sum(weights^2 * tally[, "jump2"])))
   }, numeric(2))
+  direction <- sign(rungs[2, which.max(abs(rungs[2, ]))])
+  weights <- direction * weights
+  rungs <- direction * rungs
   clear <- which(rungs[2, ] > 2)
   if (length(clear) == 0) {
     return(NULL)

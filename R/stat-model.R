@@ -15,7 +15,7 @@ assert_sound_data <- function(data) {
   if (any(rapply(list(data), has_nan, how = "unlist"))) {
     abort_argument(
       "simulate(theta)", "data without NaN",
-      "with it. A very vague prior can give a theta that overflows or is zero"
+      "some with NaN. A vague prior can give a theta that overflows or is zero"
     )
   }
 }

@@ -11,6 +11,8 @@
 #   which tells the columns that changed; or list(fault);
 # - uses: the user's functions, for with_replicates();
 # - spent: the transitions that building it took;
+# - call_cost, optionally: the cost of starting a chain, in transitions;
+# - must_move, optionally: the named columns that no feature follows;
 # - revise(sightings), optionally: the experiment for later rounds, which may
 #   have further features.
 
@@ -71,6 +73,7 @@ new_game <- function(experiment) {
   game <- list(
     tallies = rep(list(empty_tally(1)), rungs),
     length_evidence = numeric(rungs),
+    call_cost = experiment$call_cost %||% 0, moved = FALSE,
     weight = combination_weight, evidence = 0, transitions = experiment$spent,
     looks = rbind(c(0, 0)), history = cbind(log(combination_weight))
   )
@@ -128,11 +131,14 @@ length_shares <- function(game) {
   forgotten <- vapply(seq_along(lengths), function(i) {
     sum(features$weight * forgetting(feature_tally(game, i)))
   }, 0)
-  scoring_cost <- nrow(features) / 200
-  merit <- 3 * log((forgotten + 1e-9 * lengths) / (lengths + scoring_cost)) +
+  overhead <- nrow(features) / 200 + game$call_cost
+  merit <- 3 * log((forgotten + 1e-9 * lengths) / (lengths + overhead)) +
     pmax(game$length_evidence, 0)
   least <- c(least_shares, rep(0.01, 16))[seq_along(lengths)]
-  if (max(lengths) > 64) least[length(lengths)] <- long_share
+  if (max(lengths) > usual_steps) least[length(lengths)] <- long_share
+  # Short chains must not take all the time of a kernel that is dear to call.
+  least <- least * (1 + game$call_cost / max(lengths)) /
+    (1 + game$call_cost / lengths)
   least + (1 - sum(least)) * proportions(exp(merit - max(merit)))
 }
 
@@ -174,6 +180,7 @@ plan_bets <- function(game) {
   spread <- stats::sd(game$experiment$pilot %*% combination)
   list(
     carry = carry, bound = features$bound,
+    watches = !all(game$moved[game$experiment$must_move] %in% TRUE),
     combination = if (spread > 0) combination / (score_limit * spread)
   )
 }
@@ -197,10 +204,12 @@ chunk_player <- function(run, centre, bets) {
       combined <- tally_chains(sums$start, sums$end, 0, 1, 1)
     }
     carry <- bets$carry[[chunk$rung]]
-    list(stray = ends$stray, sighting = ends$sighting, tally = rbind(
+    moved <- if (bets$watches) ends$moved() else FALSE
+    seen <- list(stray = ends$stray, sighting = ends$sighting, moved = moved)
+    c(seen, list(tally = rbind(
       tally_chains(ends$start, ends$end, centre, carry, bets$bound), combined,
       deparse.level = 0
-    ))
+    )))
   }
 }
 
@@ -212,6 +221,7 @@ settle_round <- function(game, chunks, results) {
       game$tallies[[chunk$rung]] <- game$tallies[[chunk$rung]] +
         results[[i]]$tally
       game$transitions <- game$transitions + chunk$chains * chunk$steps
+      game$moved <- game$moved | results[[i]]$moved
       game$stray <- game$stray %||% results[[i]]$stray
     } else {
       if (is.null(game$fault)) game$fault <- fault
@@ -253,6 +263,7 @@ leave_out <- function(experiment, idle) {
   features$idle <- rep_len(idle, nrow(features))
   features$weight <- proportions(ifelse(features$idle, 1e-300, features$weight))
   if (all(features$idle)) features$weight[] <- 1e-300
-  experiment[c("features", "revise")] <- list(features, NULL)
+  experiment$features <- features
+  experiment[c("revise", "must_move")] <- NULL
   experiment
 }

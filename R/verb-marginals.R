@@ -32,7 +32,8 @@ marginal_cdf <- function(dist, q, coordinates = seq_len(dimension(dist))) {
     q <- points_of(q, space)[, find_columns(coordinates, space)]
   }
   is_vector <- length(dim(q)) < 2
-  shared <- is_vector && length(q) != count
+  named <- any(names(q) %in% names(marginals))
+  shared <- is_vector && length(q) != count && !named
   wanted <- list(size = count, names = names(marginals))
   q <- if (shared) as_points(q, 1) else points_of(q, wanted)
   p <- by_marginal(marginals, nrow(q), function(k) {

@@ -41,6 +41,7 @@ others <- list(
   sinh_of(plane), mix(a = plane, `{b}` = transform_shift(plane, 3)),
   mix(plane, transform_shift(plane, 3), plane, weights = c(3, 1 / 3, 0)),
   mix(plane, transform_funnel(plane), weights = directional_weight(c(1, -1))),
+  mix(independent(a = plane, b = plane), independent(b = plane, a = plane)),
   independent(a = plane, a = plane, priors[[3]]),
   independent(independent(u = plane), v = independent(p = plane, q = plane)),
   plane |> transform_shift(2) |> transform_unconstrain(),

@@ -20,7 +20,8 @@ check_joint(
 \code{theta}: a numeric vector, or a named list of arrays and of further lists.
 These may be logical or factors. A discrete variable is followed by its
 values. One whose length varies is followed by its length, and by the mean,
-spread and extremes of its values.}
+spread and extremes of its values.
+A distribution gives \code{theta} as a vector, which \code{\link[=split_point]{split_point()}} can shape.}
 
 \item{simulate}{A \verb{function(theta)} that returns data: a vector, matrix, data
 frame or list of these, whose size may vary.}
@@ -44,7 +45,8 @@ numeric vector, or a list of such functions. Names label the results.}
 that adapts.}
 
 \item{seconds}{A limit on time. The check judges what it has by then, but
-does not cut a call of your functions short.}
+does not cut a call of your functions short. Give one if each call is dear,
+as one of \code{mcmc::metrop()} is: the check then makes fewer and longer calls.}
 }
 \value{
 The \link[=mcmclab_check]{result of a check}, with a

@@ -33,7 +33,8 @@ It then goes on, up to ten times as far, only if it is in doubt.}
 that adapts.}
 
 \item{seconds}{A limit on time. The check judges what it has by then, but
-does not cut a call of your functions short.}
+does not cut a call of your functions short. Give one if each call is dear,
+as one of \code{mcmc::metrop()} is: the check then makes fewer and longer calls.}
 }
 \value{
 The \link[=mcmclab_check]{result of a check}, with a

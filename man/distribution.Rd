@@ -36,9 +36,10 @@ lacks, such as the gradient of a \code{\link[=target_custom]{target_custom()}}, 
 \details{
 A distribution is ordinary R data that holds only that pipeline: the
 constructors and their arguments. It survives \code{\link[=saveRDS]{saveRDS()}} and \code{\link[=dput]{dput()}}, and
-travels to parallel workers, as do the functions that \code{\link[=log_density_fn]{log_density_fn()}}
-makes from it. One that was loaded, or altered by hand, is built again when
-first used. So it gives an error or the distribution that it now describes.
+travels to parallel workers. The functions that \code{\link[=log_density_fn]{log_density_fn()}} makes
+from it do too, but for \code{dput()}. One that was loaded, or altered by hand, is
+built again when first used. So it gives an error or the distribution that it
+now describes.
 }
 \section{Points are rows}{
 

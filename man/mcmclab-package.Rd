@@ -12,7 +12,7 @@ Tools for writing, testing and teaching Markov chain Monte Carlo (MCMC) samplers
 
 Targets and priors are one kind of object, a \link{distribution}.
 \itemize{
-\item Start from \code{\link[=std_normal]{std_normal()}} or one of eight \link{priors}.
+\item Start from \code{\link[=std_normal]{std_normal()}} or one of the \link{priors}.
 \item Bend them with \link{transforms}, \code{\link[=transform_unconstrain]{transform_unconstrain()}} and
 \code{\link[=transform_custom]{transform_custom()}}.
 \item Combine them with \code{\link[=mix]{mix()}}, \code{\link[=directional_weight]{directional_weight()}} and \code{\link[=independent]{independent()}}.

@@ -35,6 +35,8 @@ many transitions. No other argument is ever taken for a count.
 \item A \code{new_kernel()}, for a sampler whose state is more than a point.
 \item A named list of these, which is a sweep of updates in that order.
 }
+
+A named vector gets its names back after each call that loses them.
 }
 \section{Hidden state}{
 

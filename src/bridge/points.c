@@ -44,6 +44,15 @@ static SEXP places_in(SEXP x, SEXP like) {
              : Rf_match(given, wanted, 0);
 }
 
+/* The same for a vector, whose names count only if all are there. */
+static SEXP reordering(SEXP x, SEXP like) {
+  SEXP places = names_of(x) == R_NilValue ? R_NilValue : places_in(x, like);
+  for (R_xlen_t i = 0; i < Rf_xlength(places); i++)
+    if (INTEGER_ELT(places, i) == 0)
+      return R_NilValue;
+  return places;
+}
+
 static bool holds_numbers(SEXP x) {
   return TYPEOF(x) == REALSXP || TYPEOF(x) == LGLSXP ||
          (TYPEOF(x) == INTSXP && !Rf_isFactor(x));
@@ -90,8 +99,7 @@ static void put_numbers(SEXP value, const int *places, packing *to) {
   }
 }
 
-/* Only at the top do the names of a vector name variables, and they reorder it
- * only if all are there. */
+/* Only at the top do the names of a vector name variables. */
 static bool pack_leaf(SEXP like, SEXP value, bool top, packing *to) {
   if (Rf_inherits(like, "mcmclab_varying"))
     return pack_summaries(like, value, to);
@@ -104,12 +112,8 @@ static bool pack_leaf(SEXP like, SEXP value, bool top, packing *to) {
   }
   if (!holds_numbers(value))
     return Rf_xlength(value) == 0;
-  const bool named = top && names_of(value) != R_NilValue;
-  SEXP places = PROTECT(named ? places_in(value, like) : R_NilValue);
-  bool reorders = places != R_NilValue;
-  for (R_xlen_t i = 0; reorders && i < XLENGTH(places); i++)
-    reorders = INTEGER_ELT(places, i) > 0;
-  put_numbers(value, reorders ? INTEGER_RO(places) : NULL, to);
+  SEXP places = PROTECT(top ? reordering(value, like) : R_NilValue);
+  put_numbers(value, places == R_NilValue ? NULL : INTEGER_RO(places), to);
   UNPROTECT(1);
   return true;
 }
@@ -141,6 +145,19 @@ static bool pack(SEXP like, SEXP value, bool top, packing *to) {
 
 bool pack_point(SEXP like, SEXP point, double *out, R_xlen_t stride) {
   return pack(like, point, true, &(packing){.out = out, .stride = stride});
+}
+
+SEXP with_names_of(SEXP point, SEXP before) {
+  SEXP names = holds_numbers(before) ? names_of(before) : R_NilValue;
+  if (names == R_NilValue || !holds_numbers(point) ||
+      XLENGTH(point) != XLENGTH(names) || same_names(names_of(point), names) ||
+      reordering(point, before) != R_NilValue)
+    return point;
+  point = PROTECT(Rf_shallow_duplicate(point));
+  Rf_setAttrib(point, R_DimSymbol, R_NilValue);
+  Rf_setAttrib(point, R_NamesSymbol, names);
+  UNPROTECT(1);
+  return point;
 }
 
 /* Whether integers or logicals of this type can hold the values exactly. */
@@ -236,5 +253,5 @@ static SEXP unpack_points(SEXP like, SEXP size, SEXP x) {
 }
 
 const R_CallMethodDef point_routines[] = {
-    ROUTINE(pack_points, 4), ROUTINE(find_misfit, 3), ROUTINE(unpack_points, 3),
-    END_OF_ROUTINES};
+    ROUTINE(with_names_of, 2), ROUTINE(pack_points, 4), ROUTINE(find_misfit, 3),
+    ROUTINE(unpack_points, 3), END_OF_ROUTINES};

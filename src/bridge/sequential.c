@@ -1,7 +1,7 @@
 /* The inner loops of check_kernel() and check_joint(). */
 #include <math.h>
 
-#include "bridge/bridge.h"
+#include "bridge/points.h"
 #include "numeric/summary.h"
 #include "numeric/tally.h"
 
@@ -80,7 +80,10 @@ static SEXP advance_chains(SEXP call, SEXP frame, SEXP starts, SEXP data,
     for (int k = 0; k < count; k++) {
       Rf_defineVar(state_name, state, frame);
       REAL(made)[0]++;
-      state = SET_VECTOR_ELT(ends, i, Rf_eval(call, frame));
+      SEXP next = PROTECT(Rf_eval(call, frame));
+      state = SET_VECTOR_ELT(ends, i,
+                             least > 0 ? with_names_of(next, state) : next);
+      UNPROTECT(1);
       if (is_plainly_broken(state, least)) {
         Rf_defineVar(Rf_install("result"), state, frame);
         UNPROTECT(2);

@@ -10,10 +10,10 @@ test_that("right kernels pass, and say what they rule out", {
   heavy <- transform_elongate(normal, 1)
   apart <- mix(normal, transform_shift(normal, c(30, 0)))
   for (target in list(std_normal(1), heavy, apart, prior_half_cauchy(1))) {
-    check <- check_kernel(kernel_rwm(target, 2), target, budget = 1e4)
+    check <- check_kernel(kernel_rwm(target, 2), target, budget = 3e4)
     expect_passes(check)
     expect_match(check$diagnosis[1], "rules out")
-    expect_equal(check$transitions, 1e4)
+    expect_equal(check$transitions, 3e4)
   }
   for (alpha in list(1:3, c(1, 1, 1), rep(0.01, 3))) {
     target <- prior_dirichlet(alpha)
@@ -73,7 +73,7 @@ test_that("kernels that test too little are inconclusive", {
   expect_match(diagnose(function(x) c(rnorm(1), x[2])), "never moved x2")
   expect_match(diagnose(function(x) c(rnorm(1), x[2] / 3 * 3)), "never moved")
   expect_match(diagnose(kernel_rwm(normal, c(2, 1e-5))), "x2 moved too little")
-  expect_match(diagnose(function(x) -x), "scale error")
+  expect_match(diagnose(function(x) -x), "error of 50%")
   expect_match(diagnose(autoregression(0), budget = 1), "too few")
 })
 

@@ -22,6 +22,10 @@ test_that("a collapsed draw is not blamed, unless it comes too late", {
   expect_passes(check)
   expect_false(any(check$updates$verdict == "fail"))
   expect_identical(check_hierarchy(model, updates, 2e4)$verdict, "fail")
+
+  updates$t2 <- hierarchy("t2")$updates$t2
+  check <- check_hierarchy(model, updates[c("mu", "a", "t2")], 2e4)
+  expect_identical(with(check$updates, variables[verdict == "fail"]), "t2")
 })
 
 test_that("a kernel check judges updates of a named target", {
@@ -52,4 +56,10 @@ test_that("thousands of latent variables are followed together", {
   check <- check_hierarchy(model, sweep)
   expect_identical(check$verdict, "fail")
   expect_true("sd(a) given the data" %in% check$statistics$quantity)
+
+  check <- check_joint(
+    function() list(u = rnorm(400)), function(theta) 0, budget = 2000,
+    function(theta, y) list(u = replace(rnorm(400), 300, theta$u[300]))
+  )
+  expect_match(check$diagnosis, "never moved u[300]", fixed = TRUE)
 })

@@ -148,3 +148,31 @@ test_that("a limit on time ends a check", {
   check <- check_joint(normal, slow, slow, seconds = 0.3)
   expect_said(check, "inconclusive", "seconds")
 })
+
+test_that("a pass bounds late errors and trapped chains apart", {
+  set.seed(10)
+  late <- function(x, steps) rnorm(1, sd = if (steps > 20) 1.8 else 1)
+  expect_identical(check_kernel(late, normal)$verdict, "fail")
+  check <- check_kernel(\(x) rnorm(1), normal, max_steps = 1000, budget = 2e4)
+  expect_said(check, "inconclusive", "chains of `max_steps`")
+
+  modes <- target_custom(
+    function(x) -(abs(x) - 8)^2 / 2, 8,
+    sample = function() rnorm(1, sample(c(-8, 8), 1))
+  )
+  within <- function(x) rnorm(1, 8 * sign(x))
+  expect_said(check_kernel(within, modes), "pass", "Within a region")
+})
+
+test_that("a kernel may lose the names of its point", {
+  set.seed(11)
+  target <- independent(a = normal, b = normal)
+  updates <- list(
+    a = function(x) c(a = x["a"] / 2 + rnorm(1, sd = sqrt(0.75)), x[["b"]]),
+    b = function(x) c(x[["a"]], rnorm(1))
+  )
+  expect_passes(check_kernel(updates, target, budget = 5000))
+  both <- function(x) c(rnorm(1, x[["a"]] / 2, sqrt(0.75)), rnorm(1))
+  expect_passes(check_kernel(both, target, budget = 5000))
+  expect_false(anyNA(run_chain(both, c(a = 0, b = 0), 5)))
+})

@@ -35,7 +35,12 @@ test_that("nested, missing and repeated names stay distinct", {
     variable_names(independent(g = inner, inner, one, a = one)),
     c("g.a", "g.b", "a", "b", "x3", "a_1")
   )
-  expect_null(variable_names(mix(inner, independent(b = one, a = one))))
+  expect_null(variable_names(mix(inner, independent(c = one, d = one))))
+  expect_error(mix(inner, independent(b = one, a = one)), "one order")
+  moved <- transform_shift(inner, c(b = 10, a = 0)) |>
+    transform_linear(c(b = 2, a = 1))
+  expect_equal(mean(moved), c(a = 0, b = 20))
+  expect_error(kernel_rwm(inner, c(b = 1)), "without `a`")
 })
 
 test_that("points are matched by name, in any form", {
