@@ -8,38 +8,52 @@
 #'
 #' @section What is tested:
 #' The ranks of each parameter and of each of `statistics` are tested for
-#' location, spread, skew and tails. The ranks of the Mahalanobis distance and
-#' of products of pairs test the joint posterior. Each rank is also tested for
-#' correlation with summaries of the data, so a `fit` that ignores the data and
-#' returns the prior fails, although its ranks are uniform. The log likelihood
-#' is the most sensitive single quantity, and worth supplying.
+#' location, spread, skew and tails, and a discrete variable by the
+#' probabilities of its values. The ranks of the Mahalanobis distance and of
+#' products of pairs test the joint posterior.
 #'
-#' Draws are thinned by their effective sample size, and ties are broken at
-#' random, so parameters may be discrete. Tail probabilities are saddlepoint
-#' approximations under a weighted Bonferroni correction. A pass needs 50
-#' simulations, and typically 20 draws of each after thinning; with fewer, only
-#' one draw of each is used.
+#' Uniform ranks are not enough: a `fit` that returns the prior has them. So
+#' each rank is also tested for correlation with the posterior's own mean and
+#' width, with summaries of the data, and with a prediction of the parameter
+#' that is learned from a pilot of `prior` and `simulate` (ten cases a
+#' simulation, from 256 to 4,096). The log likelihood sees what those summaries
+#' miss, and is worth supplying in `statistics`.
 #'
+#' A pass needs 50 simulations, typically 20 draws of each after thinning, and a
+#' bound on errors of scale under 50%. Where the evidence is suspicious or that
+#' bound too wide, the check simulates more, and `alpha` covers all its tests.
+#'
+#' Each call of your functions has a random stream of its own. A `fit` with a
+#' fixed seed makes the same Monte Carlo error every time, which is allowed for.
 #' Simulations run on the current [future::plan()], with the same result on any.
 #'
 #' @param prior A distribution, or a `function()` that returns `theta`: a
-#'   numeric vector or a named list, as in [check_joint()]. If a variable's
-#'   length varies, `fit` returns a list of thetas.
+#'   numeric vector or a named list, as in [check_joint()].
 #' @param simulate A `function(theta)` that returns data.
 #' @param fit A `function(data)` that returns posterior draws, without warm-up,
 #'   in any form that [check_draws()] reads, or as a named list of arrays whose
-#'   first index is the draw, or as a list of thetas. Columns are matched to
-#'   `theta` by name (`"sigma"`, `"beta[2]"`) where they can be, and otherwise
-#'   by position.
-#' @param n_sims Number of simulations.
+#'   first index is the draw, or as a list of thetas, which it must be if a
+#'   variable's length varies. Columns are matched to `theta` by name
+#'   (`"sigma"`, `"beta[2]"`) where they can be, and otherwise by position.
+#' @param n_sims Number of simulations before the first test.
 #' @param alpha The chance of failing a right `fit`.
 #' @param statistics A `function(theta, data)` that returns further (named)
-#'   quantities to rank, or a named list of such functions.
+#'   quantities to rank, or a named list of such functions. Its `theta` holds
+#'   the variables that `fit` returns.
+#' @param variables Names of the variables or elements to rank; `fit` need
+#'   return no others. By default, all. With `character()`, only `statistics`
+#'   are ranked.
+#' @param seconds No simulation starts after this long, and the verdict rests on
+#'   those made. Two trial fits are made in any case.
+#' @param max_sims The most simulations to make, if that is above `n_sims`.
 #' @return A [check result][mcmclab_check] whose errors are those of the
-#'   posterior, in units of its own spread. Its field `ranks` is the `n_sims` by
-#'   quantities matrix of posterior quantiles of the truth, and `n_draws` the
-#'   number of draws behind each row. If `fit` throws or returns draws that are
-#'   not finite, the check fails, and `theta` and `data` reproduce the fault.
+#'   posterior, in units of its own spread. Its field `ranks` is the simulations
+#'   by quantities matrix of posterior quantiles of the truth, and `n_draws` the
+#'   number of draws behind each row.
+#'
+#'   Fits that throw are reported beside the statistics of the rest, and `theta`
+#'   and `data` hold the first such case. The verdict is then at best
+#'   inconclusive, and a fail if over a tenth throw or any draw is not finite.
 #' @references
 #' Cook, S. R., Gelman, A. and Rubin, D. B. (2006). Validation of software for
 #' Bayesian models using posterior quantiles. *Journal of Computational and
@@ -60,144 +74,95 @@
 #' check_calibration(prior, simulate, wrong)
 #' @export
 check_calibration <- function(prior, simulate, fit, n_sims = 200, alpha = 1e-3,
-                              statistics = NULL) {
-  assert_prior(prior)
-  assert_function(simulate)
-  assert_function(fit)
+                              statistics = NULL, variables = NULL,
+                              seconds = Inf,
+                              max_sims = min(10 * n_sims, 2000)) {
+  user <- list(
+    prior = assert_prior(prior), simulate = assert_function(simulate),
+    fit = assert_function(fit), statistics = as_statistics(statistics)
+  )
   n_sims <- as_count(n_sims, min = 2)
+  max_sims <- max(n_sims, as_count(max_sims, min = 2))
   alpha <- as_number(alpha, above = 0, below = 1)
-  statistics <- as_statistics(statistics)
-  thetas <- draw_thetas(prior, n_sims)
-  space <- theta_space(prior, thetas)
-  n_parameters <- ncol(pack_sample(space, thetas, "prior()"))
-  model <- calibration_model(prior, simulate, fit, statistics, space)
-  # In batches, since a replicate costs more than a cheap fit does.
-  batches <- split(thetas, ceiling(seq_len(n_sims) * min(1, 200 / n_sims)))
-  simulations <- unlist(run_replicates(
-    unname(batches), rank_batch(model), list(simulate, fit, statistics)
-  ), recursive = FALSE)
+  out_of_time <- as_deadline(seconds)
+  pilot_is_late <- as_deadline(seconds / 4)
 
-  result <- function(...) {
-    new_check("Calibration", alpha = alpha, ..., class = "mcmclab_calibration")
+  setters <- seed_setters(user)
+  if (any(setters == "frozen")) {
+    return(calibration_check(alpha, list(
+      verdict = "inconclusive", effort = "0 simulations",
+      diagnosis = describe_seed_setters(names(setters))
+    )))
   }
-  effort <- count_of(n_sims, "simulation")
-  broken <- Filter(function(sim) !is.null(sim$problem), simulations)
-  if (length(broken) > 0) {
-    assert_sound_data(broken[[1]]$data)
-    return(result(
-      "fail",
-      c(
-        sentence(
-          "in", length(broken), "of", paste0(effort, ","), "`fit`",
-          sub("\\.$", "", broken[[1]]$problem)
-        ),
-        "The fields `theta` and `data` hold the first such case."
-      ),
-      p_value = 0, effort = effort,
-      theta = broken[[1]]$theta, data = broken[[1]]$data
+  model <- calibration_model(user, variables, n_sims, pilot_is_late)
+  outcome <- run_calibration(model, n_sims, max_sims, alpha, out_of_time)
+  if (length(setters) > 0 && any(outcome$statistics$p_value < alpha)) {
+    outcome$verdict <- "inconclusive"
+    outcome$diagnosis <- c(
+      describe_seed_setters(names(setters)), outcome$diagnosis
+    )
+  }
+  calibration_check(alpha, outcome)
+}
+
+calibration_check <- function(alpha, outcome) {
+  outcome$more <- NULL
+  rlang::inject(new_check(
+    "Calibration",
+    alpha = alpha, !!!outcome, class = "mcmclab_calibration"
+  ))
+}
+
+# Simulates and tests, and goes on while more might change the verdict. The
+# tests' shares of `alpha` are fixed beforehand and add up to 1.
+run_calibration <- function(model, n_sims, max_sims, alpha, out_of_time) {
+  sizes <- unique(c(pmin(n_sims * calibration_looks, max_sims), max_sims))
+  shares <- proportions(c(max(length(sizes) - 1, 1), rep(1, length(sizes) - 1)))
+  simulations <- list()
+  for (look in seq_along(sizes)) {
+    simulations <- c(simulations, simulate_ranks(
+      model, sizes[[look]] - length(simulations), out_of_time
+    ))
+    outcome <- judge_simulations(simulations, model, alpha, shares[[look]])
+    if (length(simulations) < sizes[[look]]) {
+      outcome$diagnosis <- c(outcome$diagnosis, "The time allowed ran out.")
+      break
+    }
+    if (!outcome$more) break
+  }
+  outcome
+}
+
+# In batches, since a replicate costs more than a cheap fit does.
+simulate_ranks <- function(model, n, out_of_time) {
+  batches <- diff(round(seq(0, n, length.out = min(n, 200) + 1)))
+  do.call(c, run_replicates(
+    batches, repeater(rank_simulation, model, out_of_time),
+    model[c("prior", "simulate", "fit", "statistics")]
+  ))
+}
+
+# The fields of the result, and whether `more` simulations might change it.
+judge_simulations <- function(simulations, model, alpha, share) {
+  broken <- vapply(simulations, function(one) !is.null(one$problem), NA)
+  effort <- count_of(length(simulations), "simulation")
+  outcome <- if (sum(!broken) < 2) {
+    list(
+      verdict = "inconclusive", effort = effort, more = FALSE,
+      diagnosis = if (!any(broken)) "Too few simulations to tell."
+    )
+  } else {
+    run <- stack_simulations(simulations[!broken])
+    statistics <- test_ranks(run, model, alpha, share)
+    draws <- count_of(stats::median(run$kept), "independent draw")
+    c(calibration_verdict(statistics, run, model, alpha), list(
+      p_value = min(statistics$p_value), statistics = statistics,
+      effort = paste(effort, "of about", draws), ranks = run$ranks,
+      n_draws = run$kept
     ))
   }
-  stack <- function(field) do.call(rbind, lapply(simulations, `[[`, field))
-  kept <- drop(stack("kept"))
-  # Among slow chains, those that seem fast are those that happen to be narrow,
-  # so thinning each by its own speed would fail a right fit.
-  slow <- stats::median(kept) < least_ranked_draws
-  if (slow) kept[] <- 1
-  ranks <- stack(if (slow) "rough_ranks" else "ranks")
-  colnames(ranks) <- make.unique(colnames(ranks))
-  data <- data_scores(stack("summaries"))
-  table <- test_ranks(ranks, n_parameters, data, kept, alpha)
-  outcome <- calibration_verdict(table, kept, alpha)
-  result(
-    outcome$verdict, outcome$diagnosis,
-    p_value = min(table$p_value), statistics = table,
-    effort = paste(
-      effort, "of about", count_of(stats::median(kept), "independent draw")
-    ),
-    ranks = ranks, n_draws = kept
-  )
-}
-
-# What a worker needs. A few data sets show the shape of the rest.
-calibration_model <- function(prior, simulate, fit, statistics, space) {
-  thetas <- draw_thetas(prior, 8)
-  pilot <- lapply(thetas, simulate)
-  list(
-    simulate = simulate, fit = fit, statistics = statistics, space = space,
-    statistic_names = statistic_names(statistics, thetas[[1]], pilot[[1]]),
-    summarise = data_summariser(pilot, most_elements = 128)
-  )
-}
-
-rank_batch <- function(model) {
-  force(model)
-  function(thetas) lapply(thetas, rank_simulation, model = model)
-}
-
-calibration_verdict <- function(statistics, kept, alpha) {
-  outcome <- function(verdict, ...) {
-    list(verdict = verdict, diagnosis = sentence(...))
+  if (!any(broken)) {
+    return(outcome)
   }
-  if (min(statistics$p_value) < alpha) {
-    diagnosis <- describe_miscalibration(statistics, alpha)
-    list(verdict = "fail", diagnosis = diagnosis)
-  } else if (stats::median(kept) < least_ranked_draws) {
-    outcome(
-      "inconclusive", "too slow to tell: `fit` returns too few effective",
-      "draws to rank the truth among, and should aim for 100 or more"
-    )
-  } else if (length(kept) < least_simulations) {
-    outcome(
-      "inconclusive", "too few simulations to tell: a pass needs",
-      least_simulations
-    )
-  } else {
-    outcome(
-      "pass", "no error found: this rules out",
-      sub("any coordinate", "any parameter", describe_ruled_out(statistics))
-    )
-  }
-}
-
-# A shift in the log likelihood is no shift of the posterior, so the parameters
-# speak first.
-describe_miscalibration <- function(statistics, alpha) {
-  rejected <- statistics[statistics$p_value < alpha, ]
-  direct <- rejected[rejected$kind != "quantity", ]
-  row <- leading_error(if (nrow(direct) > 0) direct else rejected)
-  detail <- if (row$kind == "data") {
-    paste(
-      "the rank of", row$quantity, "has a correlation of",
-      format_number(min(abs(row$error), 1)), "with a summary of the data,",
-      "and should have none"
-    )
-  } else {
-    describe_failure(row)
-  }
-  others <- direct[direct$kind == "coordinate", ]
-  others <- others[others$quantity != row$quantity, ]
-  faults <- vapply(unique(others$quantity), function(name) {
-    paste(name, name_fault(leading_error(others[others$quantity == name, ])))
-  }, "")
-  if (length(faults) > 4) {
-    faults <- c(faults[1:3], paste(length(faults) - 3, "more fail"))
-  }
-  c(
-    sentence("the posterior", paste0(name_fault(row), ":"), detail),
-    if (length(faults) > 0) sentence("also,", list_words(faults))
-  )
-}
-
-name_fault <- function(row) {
-  switch(row$kind,
-    quantity = "misjudges a quantity",
-    data = "does not follow the data as it should",
-    pair = "has the wrong dependence",
-    switch(row$aspect,
-      location = "is shifted",
-      spread = ,
-      `overall spread` = if (row$error < 0) "is too narrow" else "is too wide",
-      "has the wrong shape"
-    )
-  )
+  with_broken_fits(outcome, simulations[broken], length(simulations))
 }

@@ -37,7 +37,8 @@ plot.mcmclab_calibration <- function(x, type = NULL, quantities = NULL,
     return(plot_verdict_only(x))
   }
   if (is.null(type)) {
-    unseen <- x$verdict == "fail" && leading_error(x$statistics)$kind == "data"
+    unseen <- x$verdict == "fail" &&
+      leading_error(x$statistics)$kind %in% c(dependence_kinds, "value")
     type <- if (unseen) "errors" else "histogram"
   }
   if (as_choice(type, c("histogram", "ecdf", "errors")) == "errors") {

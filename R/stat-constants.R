@@ -148,6 +148,38 @@ most_ranked_draws <- 1000
 # An estimate of fewer effective draws than this is itself unreliable.
 least_reliable_ess <- 20
 
+# The false-alarm rate is divided among kinds of test in these proportions.
+calibration_weights <- c(
+  location = 3, spread = 3, share = 3, `overall spread` = 2, correlation = 2,
+  prediction = 2, own = 1, data = 1, skew = 0.5, tails = 0.5
+)
+
+# The simulations so far at each test, as multiples of `n_sims`. The first test
+# has half of `alpha`, and the others share the rest.
+calibration_looks <- c(1, 3, 10)
+
+# Below the first p-value more is simulated, which costs a right fit a tenth
+# more on average. Below the second there is no pass.
+promising_calibration <- 0.05
+suspicious_calibration <- 0.01
+
+# The pilot has ten cases a simulation, within these limits, so that it has six
+# or more for each of its regressors, and costs less than quick fits do.
+calibration_pilot_sizes <- c(256, 4096)
+most_calibration_elements <- 256
+most_predicted <- 128
+
+# A quantity whose draws tie more often than this has no scale to speak of.
+most_ties <- 0.1
+
+# Draws that look independent may be worth only this many, as after shuffling.
+# The correlation that this alone could cause is allowed for. It bears on the
+# level.
+least_hidden_ess <- 50
+
+# If more fits throw than this share, they are no longer a few hard cases.
+most_thrown <- 0.1
+
 ## Second moments, in benchmark_sampler()
 
 # The error that sampler papers count gradients to: that of 100 independent

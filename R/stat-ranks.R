@@ -1,38 +1,89 @@
 # One simulation of check_calibration(): from a true theta to its ranks.
 
-# A list of the `ranks` (as quantiles in (0, 1)), the number of draws `kept`,
-# `rough_ranks` against one draw alone, and `summaries` of the data; or of
-# a `problem`, with its theta and data.
-rank_simulation <- function(model, theta) {
-  data <- model$simulate(theta)
-  report <- function(text) list(problem = text, theta = theta, data = data)
-  draws <- tryCatch(model$fit(data), error = identity)
+# A list of the truth's place among the `thinned` draws and against a `single`
+# one, and `summaries` of the data; or of a `problem`, with its theta and data.
+rank_simulation <- function(model) {
+  case <- draw_case(model)
+  draws <- call_fit(model, case$data)
   if (inherits(draws, "error")) {
-    return(report(paste("threw an error:", conditionMessage(draws))))
+    problem <- paste("threw an error:", conditionMessage(draws))
+    return(c(case, problem = problem, threw = TRUE))
   }
-  variables <- model$space$names
-  x <- read_draws(draws, model$space, "fit(data)")$x
-  if (!all(is.finite(x))) {
-    return(report("returned draws that are not finite"))
+  draws <- read_fit(draws, model$returns)
+  if (!all(is.finite(draws$x))) {
+    row <- draws$x[which.min(is.finite(rowSums(draws$x * 0))), ]
+    problem <- paste("returned", describe_not_finite(model$returns, row))
+    return(c(case, problem = problem, threw = FALSE))
   }
-  x <- rbind(
-    pack_point(model$space, theta), thin_rows(x, nrow(x) / most_ranked_draws)
-  )
-  colnames(x) <- variables
-  values <- cbind(x, statistic_values(model, x, data))
+  values <- ranked_values(model, case, draws)
   draws <- values[-1, , drop = FALSE]
-  rank_among <- function(draws) {
-    pool <- rbind(values[1, ], draws)
-    joint <- joint_quantities(pool[, seq_along(variables), drop = FALSE])
-    rank_first_row(cbind(pool, joint))
-  }
-  lag <- independent_lag(draws)
+  lag <- max(
+    independent_lag(draws), repeat_lag(draws[, model$continuous, drop = FALSE])
+  )
   thinned <- if (lag < nrow(draws)) thin_rows(draws, lag) else random_row(draws)
   list(
-    ranks = rank_among(thinned), kept = nrow(thinned),
-    rough_ranks = rank_among(random_row(draws)),
-    summaries = model$summarise(list(data))
+    thinned = place_truth(model, rbind(values[1, ], thinned)),
+    single = place_truth(model, rbind(values[1, ], random_row(draws))),
+    summaries = model$summarise(list(case$data))
   )
+}
+
+# The parameters and the user's statistics: at the truth, and then at the draws.
+ranked_values <- function(model, case, draws) {
+  n <- nrow(draws$x)
+  rows <- thin_rows(matrix(seq_len(n)), n / most_ranked_draws)
+  truth <- pack_sample(model$space, list(case$theta), "prior()")
+  x <- rbind(truth[, model$returns$names], draws$x[rows, , drop = FALSE])
+  values <- x[, model$ranked, drop = FALSE]
+  if (length(model$statistics) > 0) {
+    thetas <- if (is.null(draws$thetas)) {
+      unpack_points(model$returns, x)
+    } else {
+      lapply(
+        c(list(case$theta), draws$thetas[rows]), restrict_theta,
+        model$space, model$returns
+      )
+    }
+    values <- cbind(values, statistic_values(model, thetas, case$data))
+  }
+  without_rounding(values)
+}
+
+# The first row of `pool` is the truth. Under a right fit the rows are
+# exchangeable, so its `ranks` are independent of all that treats them alike:
+# each column's `centre`, `width`, `tail_power` and share of `ties`.
+place_truth <- function(model, pool) {
+  parameters <- pool[, seq_along(model$ranked), drop = FALSE]
+  hits <- value_indicators(model$values, parameters)
+  statistics <- pool[, seq_len(ncol(pool)) > ncol(parameters), drop = FALSE]
+  own <- cbind(parameters, hits, statistics)
+  sorted <- bound_values(own, 1e100)
+  sorted[] <- sorted[order(col(sorted), sorted)]
+  list(
+    ranks = rank_first_row(cbind(own, joint_quantities(parameters))),
+    sorted_ranks = rank_first_row(sort_within(parameters, model$switchable)),
+    hits = hits[1, ], kept = nrow(pool) - 1, centre = colMeans(sorted),
+    width = sqrt(column_variances(sorted)), tail_power = tail_power(sorted),
+    ties = colMeans(diff(sorted) == 0)
+  )
+}
+
+# The power of a normal whose tails are as long as each `sorted` column's.
+tail_power <- function(sorted) {
+  n <- nrow(sorted)
+  depth <- pmax(round(c(0.025, 0.25) * (n + 1)), 1)
+  spans <- sorted[n + 1 - depth, , drop = FALSE] - sorted[depth, , drop = FALSE]
+  normal <- stats::qnorm(depth / (n + 1))
+  log(spans[1, ] / spans[2, ]) / log(normal[1] / normal[2])
+}
+
+# Sorts each row within each group of columns.
+sort_within <- function(x, groups) {
+  for (group in groups) {
+    part <- x[, group]
+    x[, group] <- matrix(part[order(row(part), part)], nrow(x), byrow = TRUE)
+  }
+  x
 }
 
 # Every `lag`th row, counting back from the last, which is furthest from the
@@ -68,10 +119,20 @@ independent_lag <- function(draws) {
   if (n / time < least_reliable_ess) n else 2 * time - 1
 }
 
+# Repeats of a continuous draw show dependence even where the order of the rows
+# hides it, as after shuffling or resampling.
+repeat_lag <- function(draws) {
+  if (ncol(draws) == 0) {
+    return(1)
+  }
+  key <- rowSums(draws)
+  2 * sum(tabulate(match(key, key))^2) / length(key) - 1
+}
+
 # No repeated draw and no visible autocorrelation.
 looks_independent <- function(series) {
   n <- nrow(series)
-  series <- series - rep(colMeans(series), each = n)
+  series <- centre_columns(series)
   this <- series[-1, , drop = FALSE]
   last <- series[-n, , drop = FALSE]
   noise <- stats::qnorm(0.02 / ncol(series), lower.tail = FALSE) / sqrt(n)
@@ -96,7 +157,7 @@ rank_first_row <- function(pool) {
 # products of pairs. They treat all rows alike, which keeps them exchangeable.
 joint_quantities <- function(pool) {
   size <- ncol(pool)
-  if (size == 1) {
+  if (size < 2) {
     return(NULL)
   }
   z <- rank_scores(pool)
@@ -112,14 +173,23 @@ joint_quantities <- function(pool) {
   cbind(`the joint posterior` = distance, products)
 }
 
-# The user's statistics at each row of `x`, which holds flattened thetas.
-statistic_values <- function(model, x, data) {
-  if (length(model$statistics) == 0) {
-    return(NULL)
-  }
-  thetas <- unpack_points(model$space, x)
-  values <- user_statistics(model, thetas, list(data))
+statistic_values <- function(model, thetas, data) {
+  values <- with_own_stream(user_statistics(model, thetas, list(data)))
   if (anyNA(values)) abort_argument("statistics()", "numbers", "NA or NaN")
   colnames(values) <- model$statistic_names
   values
+}
+
+# Simulations as matrices with a row for each. Among slow chains, those that
+# seem fast are those that happen to be narrow, so thinning each by its own
+# speed would fail a right fit.
+stack_simulations <- function(simulations) {
+  thinned <- lapply(simulations, `[[`, "thinned")
+  slow <- stats::median(gathered(thinned, "kept")) < least_ranked_draws
+  places <- if (slow) lapply(simulations, `[[`, "single") else thinned
+  stack <- function(field, from) do.call(rbind, lapply(from, `[[`, field))
+  run <- lapply(stats::setNames(nm = names(places[[1]])), stack, places)
+  run$kept <- drop(run$kept)
+  colnames(run$ranks) <- make.unique(colnames(run$ranks))
+  c(run, list(summaries = stack("summaries", simulations), slow = slow))
 }

@@ -4,8 +4,8 @@
 # each one's `column`, `value`, `name` and `mass` in the pilot. Of two values,
 # the greater says it all. A column counts as `discrete` only if the pilot shows
 # it to take few values; the commonest ones of any other count are followed too.
-followed_values <- function(pilot, space, whole = is_discrete(space)) {
-  levels <- column_levels(space)
+followed_values <- function(pilot, space, whole = is_discrete(space),
+                            levels = column_levels(space)) {
   labels <- colnames(pilot) %||% column_labels(space)
   rows <- lapply(which(whole), function(j) {
     values <- sort(unique(pilot[, j]))

@@ -10,35 +10,50 @@ check_calibration(
   fit,
   n_sims = 200,
   alpha = 0.001,
-  statistics = NULL
+  statistics = NULL,
+  variables = NULL,
+  seconds = Inf,
+  max_sims = min(10 * n_sims, 2000)
 )
 }
 \arguments{
 \item{prior}{A distribution, or a \verb{function()} that returns \code{theta}: a
-numeric vector or a named list, as in \code{\link[=check_joint]{check_joint()}}. If a variable's
-length varies, \code{fit} returns a list of thetas.}
+numeric vector or a named list, as in \code{\link[=check_joint]{check_joint()}}.}
 
 \item{simulate}{A \verb{function(theta)} that returns data.}
 
 \item{fit}{A \verb{function(data)} that returns posterior draws, without warm-up,
 in any form that \code{\link[=check_draws]{check_draws()}} reads, or as a named list of arrays whose
-first index is the draw, or as a list of thetas. Columns are matched to
-\code{theta} by name (\code{"sigma"}, \code{"beta[2]"}) where they can be, and otherwise
-by position.}
+first index is the draw, or as a list of thetas, which it must be if a
+variable's length varies. Columns are matched to \code{theta} by name
+(\code{"sigma"}, \code{"beta[2]"}) where they can be, and otherwise by position.}
 
-\item{n_sims}{Number of simulations.}
+\item{n_sims}{Number of simulations before the first test.}
 
 \item{alpha}{The chance of failing a right \code{fit}.}
 
 \item{statistics}{A \verb{function(theta, data)} that returns further (named)
-quantities to rank, or a named list of such functions.}
+quantities to rank, or a named list of such functions. Its \code{theta} holds
+the variables that \code{fit} returns.}
+
+\item{variables}{Names of the variables or elements to rank; \code{fit} need
+return no others. By default, all. With \code{character()}, only \code{statistics}
+are ranked.}
+
+\item{seconds}{No simulation starts after this long, and the verdict rests on
+those made. Two trial fits are made in any case.}
+
+\item{max_sims}{The most simulations to make, if that is above \code{n_sims}.}
 }
 \value{
 A \link[=mcmclab_check]{check result} whose errors are those of the
-posterior, in units of its own spread. Its field \code{ranks} is the \code{n_sims} by
-quantities matrix of posterior quantiles of the truth, and \code{n_draws} the
-number of draws behind each row. If \code{fit} throws or returns draws that are
-not finite, the check fails, and \code{theta} and \code{data} reproduce the fault.
+posterior, in units of its own spread. Its field \code{ranks} is the simulations
+by quantities matrix of posterior quantiles of the truth, and \code{n_draws} the
+number of draws behind each row.
+
+Fits that throw are reported beside the statistics of the rest, and \code{theta}
+and \code{data} hold the first such case. The verdict is then at best
+inconclusive, and a fail if over a tenth throw or any draw is not finite.
 }
 \description{
 Simulation-based calibration. Draws a parameter from the prior, data given
@@ -50,18 +65,23 @@ narrow, too wide or shifted.
 \section{What is tested}{
 
 The ranks of each parameter and of each of \code{statistics} are tested for
-location, spread, skew and tails. The ranks of the Mahalanobis distance and
-of products of pairs test the joint posterior. Each rank is also tested for
-correlation with summaries of the data, so a \code{fit} that ignores the data and
-returns the prior fails, although its ranks are uniform. The log likelihood
-is the most sensitive single quantity, and worth supplying.
+location, spread, skew and tails, and a discrete variable by the
+probabilities of its values. The ranks of the Mahalanobis distance and of
+products of pairs test the joint posterior.
 
-Draws are thinned by their effective sample size, and ties are broken at
-random, so parameters may be discrete. Tail probabilities are saddlepoint
-approximations under a weighted Bonferroni correction. A pass needs 50
-simulations, and typically 20 draws of each after thinning; with fewer, only
-one draw of each is used.
+Uniform ranks are not enough: a \code{fit} that returns the prior has them. So
+each rank is also tested for correlation with the posterior's own mean and
+width, with summaries of the data, and with a prediction of the parameter
+that is learned from a pilot of \code{prior} and \code{simulate} (ten cases a
+simulation, from 256 to 4,096). The log likelihood sees what those summaries
+miss, and is worth supplying in \code{statistics}.
 
+A pass needs 50 simulations, typically 20 draws of each after thinning, and a
+bound on errors of scale under 50\%. Where the evidence is suspicious or that
+bound too wide, the check simulates more, and \code{alpha} covers all its tests.
+
+Each call of your functions has a random stream of its own. A \code{fit} with a
+fixed seed makes the same Monte Carlo error every time, which is allowed for.
 Simulations run on the current \code{\link[future:plan]{future::plan()}}, with the same result on any.
 }
 
