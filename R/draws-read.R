@@ -28,6 +28,7 @@ read_draws <- function(draws, space, arg = "draws") {
 # A list of matrices or data frames. One may still hold several chains, marked
 # by a column.
 as_chains <- function(draws, wanted) {
+  if (inherits(draws, "mcmclab_record")) draws <- draws$draws
   if (is.data.frame(draws)) {
     list(draws)
   } else if (inherits(draws, c("draws", "rvar")) || is_model_fit(draws)) {

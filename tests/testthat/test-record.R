@@ -21,6 +21,12 @@ test_that("a record is the run that run_chain() makes, and counts its cost", {
   }
 })
 
+test_that("a record is read as its draws", {
+  record <- record_chain(kernel_rwm(banana, 2), c(0, 0), 20)
+  space <- space_of(banana)
+  expect_identical(read_draws(record, space), read_draws(record$draws, space))
+})
+
 test_that("a proposal is what the random walk drew", {
   record <- withr::with_seed(1, record_chain(kernel_rwm(banana, 50), 1:2, 1))
   proposal <- withr::with_seed(1, 1:2 + 50 * rnorm(2))
