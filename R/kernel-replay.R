@@ -1,0 +1,234 @@
+# Recording and replaying the draws of a sweep.
+#
+# A line is a place in the code that draws, with the calls that led there. A
+# tape holds one run. For each call it has its `line`, parameters (`args`), and
+# the `first` position and `size` of its values in the vector `w`. A position in
+# `w` is a site. A replay keeps every call's and site's number: a call that no
+# longer happens is not `present`, and a new one is appended, with the call that
+# it follows or replaces as its `root`. `rank` orders calls in time.
+
+empty_tape <- list(
+  line = integer(), args = list(), first = integer(), size = integer(),
+  root = integer(), rank = numeric(), present = logical(), w = numeric()
+)
+
+# Replays seed R's generator from `key`, so that no set.seed() in the user's
+# functions can make them repeat.
+new_recorder <- function(key) {
+  recorder <- rlang::env(
+    laws = leaf_laws(), key = key, running = FALSE, seeds_set = list(),
+    keys = numeric(), lines = list(), follows = numeric(), replays = 0,
+    most_turns = Inf, turns = 0, longest = 0, preset = numeric()
+  )
+  recorder$copier <- new_copier(
+    generator_stand_ins(function(leaf, n, a) take(recorder, leaf, n, a)),
+    list(set.seed = function(seed, ...) {
+      recorder$seeds_set <- c(utils::tail(recorder$seeds_set, 20), list(seed))
+      invisible()
+    }),
+    function(value) take_compiled(recorder, value),
+    function() count_turn(recorder)
+  )
+  recorder
+}
+
+# Values from the far tails can keep a loop going for ever. `most_turns` bounds
+# the draws and the turns of loops in one run.
+count_turn <- function(recorder) {
+  recorder$turns <- recorder$turns + 1
+  if (recorder$running && recorder$turns > recorder$most_turns) {
+    stop("The sweep does not end.")
+  }
+}
+
+current_seed <- function() globalenv()$.Random.seed
+
+reseed <- function(recorder) {
+  recorder$key <- (recorder$key * 48271) %% 2147483647
+  set.seed(recorder$key)
+}
+
+# Runs `sweep`, a copied function of one state, from `tape$state`. Calls take
+# their values from the tape, but for the sites in `redraw`, which `how` draws:
+# "plainly", "widely" or "otherwise". `watch(call, frames)` sees each draw.
+play_tape <- function(recorder, sweep, tape, redraw = integer(),
+                      how = "plainly", watch = NULL) {
+  list2env(tape[names(empty_tape)], recorder)
+  recorder$queue <- order(tape$rank, na.last = NA)
+  recorder$present[] <- FALSE
+  recorder$redrawn <- replace(logical(length(tape$w)), redraw, TRUE)
+  list2env(list(
+    cursor = 1L, last = 0L, last_line = 0L, turns = 0, how = how,
+    watch = watch, depth = sys.nframe(), running = TRUE, in_gap = FALSE,
+    replays = recorder$replays + 1
+  ), recorder)
+  on.exit(recorder$running <- FALSE)
+  reseed(recorder)
+  open_gap(recorder)
+  tape$result <- sweep(tape$state)
+  close_gap(recorder)
+  recorder$longest <- max(recorder$longest, recorder$turns)
+  tape[names(empty_tape)] <- mget(names(empty_tape), recorder)
+  tape
+}
+
+take <- function(recorder, leaf, n, a) {
+  force(a)
+  if (n == 0) {
+    return(numeric())
+  }
+  if (!recorder$running) {
+    return(recorder$laws[[leaf]]$draw(n, a))
+  }
+  close_gap(recorder)
+  k <- enter_call(recorder, line_here(recorder, leaf), n, a)
+  if (!is.null(recorder$watch)) {
+    recorder$watch(k, sys.frames()[-seq_len(recorder$depth)])
+  }
+  open_gap(recorder)
+  recorder$w[recorder$first[k] + seq_len(n) - 1L]
+}
+
+take_compiled <- function(recorder, value) {
+  before <- current_seed()
+  force(value)
+  if (!recorder$running || identical(before, current_seed())) {
+    return(value)
+  }
+  if (identical(recorder$seed, before)) recorder$seed <- current_seed()
+  layout <- state_layout(list(value))
+  numbers <- state_values(layout, value)
+  held <- take(recorder, "compiled", length(numbers), list(value = numbers))
+  with_values(layout, value, held)
+}
+
+# Draws that reach no leaf show as a change of seed between two calls. They go
+# on the tape as a seed, which later replays set at that point.
+open_gap <- function(recorder) {
+  k <- recorder$queue[recorder$cursor]
+  recorder$in_gap <- !is.na(k) &&
+    recorder$keys[recorder$line[k]] == -recorder$last_line
+  if (recorder$in_gap) set.seed(recorder$w[recorder$first[enter_gap(recorder)]])
+  recorder$seed <- current_seed()
+}
+
+close_gap <- function(recorder) {
+  if (recorder$in_gap || !identical(recorder$seed, current_seed())) {
+    reseed(recorder)
+    if (!recorder$in_gap) enter_gap(recorder)
+  }
+}
+
+enter_gap <- function(recorder) {
+  line <- line_of(recorder, -recorder$last_line, "unseen", integer())
+  enter_call(recorder, line, 1L, list())
+}
+
+line_here <- function(recorder, leaf) {
+  places <- NULL
+  key <- nchar(leaf)
+  for (frame in (recorder$depth + 2L):(sys.nframe() - 3L)) {
+    place <- attr(sys.call(frame), "place")
+    if (!is.null(place) && !any(place == places)) {
+      places <- c(places, place)
+      key <- (key * 100003 + place) %% 68719476731
+    }
+  }
+  line_of(recorder, key, leaf, places)
+}
+
+line_of <- function(recorder, key, leaf, places) {
+  line <- match(key, recorder$keys)
+  if (is.na(line)) {
+    recorder$keys <- c(recorder$keys, key)
+    line <- length(recorder$keys)
+    recorder$lines[[line]] <- list(
+      leaf = leaf, law = recorder$laws[[leaf]],
+      places = recorder$copier$places[places]
+    )
+  }
+  line
+}
+
+# Finds or makes the call's entry on the tape, and settles its values.
+enter_call <- function(recorder, line, n, a) {
+  count_turn(recorder)
+  k <- recorder$queue[recorder$cursor]
+  if (is.na(k) || recorder$line[k] != line) k <- seek_call(recorder, line)
+  if (!is.na(k)) recorder$cursor <- recorder$cursor + 1L
+  if (is.na(k) || recorder$size[k] != n) {
+    k <- append_call(recorder, line, n, a, k)
+  } else {
+    sites <- recorder$first[k] + seq_len(n) - 1L
+    if (any(recorder$redrawn[sites])) redraw_call(recorder, line, sites, a)
+  }
+  recorder$args[[k]] <- if (is.null(a$value)) a else list()
+  recorder$present[k] <- TRUE
+  recorder$last <- k
+  recorder$last_line <- line
+  k
+}
+
+# The next entry of this line, unless the call is an optional one that this
+# round of a loop did not make before.
+seek_call <- function(recorder, line) {
+  ahead <- recorder$cursor - 1L +
+    seq_len(max(0, min(200, length(recorder$queue) - recorder$cursor + 1)))
+  lines <- recorder$line[recorder$queue[ahead]]
+  found <- match(line, lines)
+  previous <- recorder$last_line
+  if (is.na(found) || previous != line && previous %in% lines[seq_len(found)] &&
+        (line * 1e6 + previous) %in% recorder$follows) {
+    return(NA_integer_)
+  }
+  recorder$cursor <- ahead[found]
+  recorder$queue[recorder$cursor]
+}
+
+append_call <- function(recorder, line, n, a, replaced) {
+  k <- length(recorder$line) + 1L
+  last <- recorder$last
+  if (is.na(replaced)) {
+    before <- c(recorder$rank[last], 0)[1]
+    after <- recorder$rank[recorder$queue[recorder$cursor]]
+    recorder$rank[k] <- before + min(1, (after - before) / 64, na.rm = TRUE)
+    recorder$root[k] <- c(recorder$root[last], k)[1]
+  } else {
+    recorder$rank[c(k, replaced)] <- c(recorder$rank[replaced], NA)
+    recorder$root[k] <- recorder$root[replaced]
+  }
+  pair <- recorder$last_line * 1e6 + line
+  if (!pair %in% recorder$follows) recorder$follows <- c(recorder$follows, pair)
+  preset <- recorder$preset[line]
+  w <- if (is.na(preset)) recorder$lines[[line]]$law$draw(n, a) else preset
+  first <- length(recorder$w) + 1L
+  recorder$line[k] <- line
+  recorder$size[k] <- n
+  recorder$first[k] <- first
+  recorder$w[first + seq_len(n) - 1L] <- w
+  k
+}
+
+redraw_call <- function(recorder, line, sites, a) {
+  law <- recorder$lines[[line]]$law
+  n <- length(sites)
+  w <- switch(recorder$how,
+    plainly = law$draw(n, a),
+    widely = draw_widely(law, n, a),
+    otherwise = draw_otherwise(law, n, a, recorder$w[sites])
+  )
+  chosen <- recorder$redrawn[sites] | law$joint
+  recorder$w[sites[chosen]] <- w[chosen]
+}
+
+# The calls that happened, in order.
+tape_calls <- function(tape) {
+  calls <- which(tape$present)
+  calls[order(tape$rank[calls])]
+}
+
+call_sites <- function(tape, calls) {
+  sequence(tape$size[calls], tape$first[calls])
+}
+
+site_calls <- function(tape, sites) findInterval(sites, tape$first)
