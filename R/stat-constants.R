@@ -191,3 +191,50 @@ second_moment_draws <- 2^16
 
 # If one of them holds more of a square's variance, it may well be infinite.
 second_moment_largest_share <- 0.2
+
+## Exact checks of updates
+
+# An identity holds if it is true to this, in units of log density. Rounding
+# leaves about 1e-9, and an error of 1 in 10,000 in a parameter about 1e-4.
+exact_tolerance <- 1e-6
+
+# A failure counts only if it is this many times what rounding can explain. It
+# bears on false accusations.
+rounding_margin <- 30
+
+# Central differences over this share of a value's scale err by about 1e-9.
+difference_step <- 1e-4
+
+# The least mass outside a draw's range that is a fault, and no guard against
+# overflow.
+least_missed_mass <- 1e-5
+
+# A move that changes the log density by more is no test of the acceptance rule:
+# right code may round so small a chance to zero.
+steepest_move <- 100
+
+# Sweeps run before the check, to leave the initial state and meet every branch.
+pilot_sweeps <- 12
+
+# Limits on searches, which end in "not checked".
+most_tries <- 60
+most_states <- 24
+most_thresholds <- 60
+most_routes <- 400
+most_edges <- 12
+
+# Sweeps of fewer calls are judged at more states and values, and of more at
+# fewer.
+few_calls <- 40
+many_calls <- 2000
+
+# Effort, in recorded calls: for each run of a Jacobian's columns, for a draw's
+# edges, and for the calls of a loop that are judged singly at one state.
+most_dense_work <- 6e4
+edge_work <- 600
+loop_work <- 8000
+
+# Gradients are compared at these distances from `init`, relative to its values,
+# and one element at a time up to this many.
+gradient_distances <- c(0, 0.1, 0.3, 1, 1, 2)
+most_single_slopes <- 200

@@ -51,6 +51,8 @@ good_call <- function(name) {
     pinv_gamma = ,
     qinv_gamma = ,
     rinv_gamma = alist(shape = 2),
+    check_updates = alist(kernel = function(x, ...) rnorm(2), data = NULL),
+    check_gradient = alist(gradient = function(x, ...) -x, data = NULL),
     rcat_log = alist(log_weights = 1:2),
     dmvn_canonical = ,
     rmvn_canonical = alist(b = 1:2, Q = diag(2)),

@@ -1,0 +1,276 @@
+# Detailed balance, for a step that reads its own variables: the flow of
+# probability from x to y must equal that from y to x. A Metropolis step has a
+# `gate`, the site that accepts or rejects. Without one, every move is accepted.
+
+# The gate's value that accepts just the moves of a log chance above this.
+gate_value <- function(world, tape, gate, log_chance) {
+  side <- world$gates[[site_lines(tape, gate[1])]]
+  if (is.null(side$lower)) {
+    return(if (log_chance < 0) side$open else side$shut)
+  }
+  site_quantiles(
+    world, tape, gate, log_chance,
+    lower.tail = side$lower, log.p = TRUE
+  )
+}
+
+with_gate <- function(world, tape, gate, side) {
+  run_with(world, tape, gate, world$gates[[site_lines(tape, gate)]][[side]])
+}
+
+# The log chance of acceptance, by bisection unless a `guess` proves right.
+log_acceptance <- function(world, tape, gate, guess = NULL, open = NULL) {
+  if (is.null(gate)) {
+    return(0)
+  }
+  open <- open %||% with_gate(world, tape, gate, "open")
+  if (!open$present[site_calls(open, gate)]) {
+    return(0)
+  }
+  if (site_kinds(world, open, gate) == "discrete") {
+    return(site_log_p(world, open, gate))
+  }
+  accepts <- function(log_chance) {
+    w <- gate_value(world, open, gate, log_chance)
+    !any(differs(run_with(world, open, gate, w)$y, open$y)[world$read])
+  }
+  threshold_of(accepts, c(guess, 0))
+}
+
+threshold_of <- function(accepts, guesses) {
+  margin <- exact_tolerance / 5
+  for (guess in guesses) {
+    below <- accepts(guess - margin)
+    if (below && (guess > -margin || !accepts(guess + margin))) {
+      return(guess)
+    }
+  }
+  ends <- c(-690, 0)
+  while (diff(ends) > margin / 10) ends[2 - accepts(mean(ends))] <- mean(ends)
+  mean(ends)
+}
+
+# A move is two runs, with the step `stayed` and `moved`.
+balance_test <- function(world, move, step) {
+  levels <- lapply(move[c("stayed", "moved")], function(tape) {
+    log_marginal(world, settle(world, tape, step), step, new_memos(step))
+  })
+  level <- unname(gathered(levels, "value"))
+  test <- list(holds = FALSE, move = move, tapes = move[c("stayed", "moved")])
+  if (level[1] == -Inf) give_up(reasons$outside)
+  if (level[2] == -Inf) {
+    chance <- log_acceptance(world, move$moved, step$gate)
+    if (chance < log(1e-4)) give_up(reasons$passing)
+    return(c(test, error = Inf))
+  }
+  if (abs(diff(level)) > steepest_move) give_up(reasons$passing)
+  test$slack <- sum(gathered(levels, "slack")) + 1e-14 * sum(abs(level))
+  step$dead[] <- FALSE
+  state <- state_after(world, move$moved, step)
+  back <- arrive(world, move$moved, step$before, state)
+  back$free <- step$calls
+  c(test[-1], best_balance(world, move, back, step, diff(level), test$slack))
+}
+
+# Tries each account of the way back, the simplest first.
+best_balance <- function(world, move, back, step, gain, slack) {
+  best <- NULL
+  for (account in accounts_of(world, move$moved, step)) {
+    for (start in seq_len(account$starts)) {
+      flows <- attempt(flows_of(world, move, back, step, account, start))
+      if (is.null(flows)) next
+      found <- imbalance(world, move, step, flows, gain, slack)
+      if (found$holds) {
+        return(found)
+      }
+      found$account <- account
+      if (!isTRUE(best$account$summed >= account$summed)) best <- found
+      only <- isTRUE(attempt(has_one_way(world, move, step, flows, account)))
+      best$unique <- any(best$unique, only & identical(best$account, account))
+      if (only) break
+    }
+  }
+  best %||% give_up(reasons$way_back)
+}
+
+# An account names the continuous sites that are `solved` for the way back. The
+# others keep their values, unless the choices among them are `summed` over.
+accounts_of <- function(world, tape, step) {
+  sites <- block_sites(world, tape, step)
+  kinds <- site_kinds(world, tape, sites)
+  if (any(kinds == "opaque")) give_up(reasons$compiled)
+  smooth <- sites[kinds == "continuous"]
+  calls <- rev(unname(split(smooth, site_lines(tape, smooth))))
+  sets <- unique(c(list(smooth), calls))
+  account <- function(solved, summed) {
+    list(
+      solved = solved, summed = summed, starts = if (length(solved)) 5 else 1,
+      choices = sites[kinds != "continuous"], kept = setdiff(smooth, solved)
+    )
+  }
+  c(
+    lapply(sets, account, FALSE),
+    if (length(smooth) < length(sites)) list(account(smooth, TRUE))
+  )
+}
+
+# Each flow is a list of routes: runs that make the move, with the log density
+# of what they propose.
+flows_of <- function(world, move, back, step, account, start) {
+  x <- values_after(move$stayed, step)
+  y <- values_after(move$moved, step)
+  back <- same_proposal(world, back, move$moved, step)
+  forth <- move$moved
+  forth$free <- step$calls
+  routes <- function(tape, wanted, start) {
+    tapes <- if (account$summed) every_choice(world, tape, account$choices)
+    found <- lapply(tapes %||% list(list(tape = tape)), function(choice) {
+      attempt(route_to(world, choice, step, account, x, y, wanted, start))
+    })
+    found <- Filter(Negate(is.null), found)
+    if (length(found) == 0) give_up(reasons$way_back)
+    found
+  }
+  list(back = routes(back, x, start), forth = routes(forth, y, 0))
+}
+
+every_choice <- function(world, tape, sites) {
+  found <- list(list(tape = tape, log_p = 0))
+  for (site in sites) {
+    found <- unlist(lapply(found, function(so_far) {
+      choices <- site_choices(world, so_far$tape, site)
+      if (length(found) * length(choices$w) > most_routes ||
+            sum(choices$chance) < 1 - 1e-9) {
+        give_up(reasons$large)
+      }
+      lapply(which(choices$chance > 0), function(i) {
+        list(
+          tape = run_with(world, so_far$tape, site, choices$w[i]),
+          log_p = so_far$log_p + log(choices$chance[i])
+        )
+      })
+    }), recursive = FALSE)
+  }
+  found
+}
+
+# `start` 1 mirrors the draws, 2 keeps them, and later ones draw afresh.
+route_to <- function(world, choice, step, account, x, y, wanted, start) {
+  tape <- choice$tape
+  sites <- account$solved
+  rows <- which(differs(x, y) & world$read & !world$discrete)
+  misses <- function(tape) {
+    differs(values_after(tape, step), wanted, 1e-7) & world$read
+  }
+  if (length(sites) > 0 && any(misses(tape))) {
+    if (length(rows) == 0 || any(misses(tape)[-rows])) give_up(reasons$way_back)
+    if (start == 1) {
+      tape <- run_with(world, tape, sites, mirrored(world, tape, sites))
+    }
+    if (start > 2) tape <- run(world, tape, sites)
+    tape <- solve_for(world, tape, sites, rows, wanted[rows])
+  }
+  if (any(misses(tape))) give_up(reasons$way_back)
+  memo <- rlang::env(prefer = step$prefer)
+  held <- c(account$kept, if (is.null(choice$log_p)) account$choices)
+  log_p <- sum(choice$log_p, site_log_p(world, tape, held))
+  if (length(sites) > 0) {
+    log_p <- log_p + log_law(world, tape, sites, rows, memo)$value
+    if (length(memo$free) == 0) give_up(reasons$rough)
+  }
+  if (!is.finite(log_p)) give_up(reasons$way_back)
+  list(tape = tape, log_p = log_p, memo = memo, rows = rows)
+}
+
+# The reflection about the centre of a law that is symmetric.
+mirrored <- function(world, tape, sites) {
+  over_sites(world, tape, sites, function(law, w, a) {
+    centre <- switch(law$name,
+      normal = a$mean,
+      uniform = (a$min + a$max) / 2,
+      a$location %||% w
+    )
+    2 * centre - w
+  })
+}
+
+log_sum <- function(x) max(x) + log(sum(exp(x - max(x))))
+
+imbalance <- function(world, move, step, flows, gain, slack) {
+  proposed <- vapply(
+    flows, function(routes) log_sum(gathered(routes, "log_p")), 0
+  )
+  hastings <- proposed[["back"]] - proposed[["forth"]]
+  total <- function(routes, guess) {
+    log_sum(vapply(routes, function(route) {
+      route$log_p +
+        log_acceptance(world, route$tape, step$gate, min(guess, 0), route$tape)
+    }, 0))
+  }
+  ratio <- gain + hastings
+  error <- gain + total(flows$back, -ratio) - total(flows$forth, ratio)
+  holds <- function(error) isTRUE(abs(error) < exact_tolerance + slack)
+  carried <- if (!holds(error) || !may_be_tied(move, flows$forth[[1]])) {
+    attempt(log_stretch(world, move, step, flows))
+  }
+  error <- error + sum(carried)
+  list(
+    holds = holds(error), error = abs(error), signed = error, gain = gain,
+    hastings = hastings, carried = carried, flows = flows
+  )
+}
+
+# Whether the numbers that move beyond the free ones may be mere functions of
+# them: the last share of a simplex, or a second form of the same variable.
+may_be_tied <- function(move, route) {
+  rows <- route$rows
+  length(rows) %in% (length(route$memo$free) * 1:2) ||
+    !differs(sum(move$stayed$y[rows]), sum(move$moved$y[rows]), 1e-9)
+}
+
+# A move may carry more numbers along than it draws, as when a scale and all its
+# effects are multiplied together. This is the log Jacobian of those numbers in
+# their old values, or 0 if there are none.
+log_stretch <- function(world, move, step, flows) {
+  route <- flows$forth[[1]]
+  free <- route$memo$free
+  rows <- if (length(free) > 0) setdiff(route$rows, free)
+  if (length(rows) == 0) {
+    return(0)
+  }
+  x <- values_after(move$stayed, step)
+  along <- function(step_x) {
+    ends <- lapply(c(1, -1), function(sign) {
+      state <- as_state(
+        world, move$stayed, replace(x, rows, x[rows] + sign * step_x)
+      )
+      same_proposal(
+        world, arrive(world, route$tape, step$before, state), route$tape, step
+      )$y
+    })
+    if (any(differs(ends[[1]], ends[[2]], 1e-9)[free])) give_up(reasons$tied)
+    (ends[[1]] - ends[[2]])[rows] / 2
+  }
+  steps <- difference_step * pmax(abs(x[rows]), 1e-3 * mean(abs(x[rows])))
+  jacobian <- slopes_along(along, steps, NULL, length(route$tape$line))
+  value <- determinant(dense_slopes(jacobian, length(rows)))$modulus[[1]]
+  if (is.finite(value)) value else 0
+}
+
+# Whether the route found is the only one, from either end.
+has_one_way <- function(world, move, step, flows, account) {
+  length(account$solved) == 0 || all(vapply(flows, function(routes) {
+    route <- routes[[1]]
+    sites <- route$memo$used
+    origin <- if (is.null(step$gate)) NA else route$tape$x[route$memo$free]
+    others <- lapply(1:12, function(i) {
+      attempt(run(world, route$tape, sites, if (i > 3) "widely" else "plainly"))
+    })
+    others <- Filter(function(tape) {
+      !is.null(tape) && all(differs(tape$y[route$memo$free], origin)) &&
+        any(differs(tape$y, move$stayed$y)[route$memo$free])
+    }, others)
+    length(others) > 2 && (length(sites) > length(route$memo$free) ||
+      is_one_to_one(world, c(list(route$tape), others), sites, route$memo$free))
+  }, NA))
+}

@@ -1,0 +1,91 @@
+# The reasons for which right code can fail the test of detailed balance.
+
+rule_out_balance_doubts <- function(world, step, test) {
+  rule_out_doubts(world, step, test)
+  doubt_hidden_moves(world, test$tapes, step$after)
+  if (test$error == Inf) {
+    return()
+  }
+  route <- test$flows$forth[[1]]
+  if (!isTRUE(test$unique)) give_up(reasons$ways_back)
+  doubt_kept(world, step, test)
+  if (is.null(step$gate)) doubt_irreversible(world, step, test)
+  x <- lapply(test$tapes, function(tape) tape$y[route$rows])
+  if (is.null(test$carried) && differs(sum(x[[1]]), sum(x[[2]]), 1e-9)) {
+    give_up(reasons$tied)
+  }
+  doubt_rounding(world, test, route$memo, function(jitter) {
+    again <- balance_test(world, lapply(test$tapes, jitter), step)
+    if (again$holds) 0 else again$error
+  })
+}
+
+# A choice that was kept on the way back, and not summed over, may be allowed
+# for in the acceptance ratio as a mixture. That cannot explain an imbalance if
+# the proposal is symmetric whatever the choice, or if it chooses the variables.
+doubt_kept <- function(world, step, test) {
+  account <- test$account
+  tape <- test$move$moved
+  kept <- c(
+    account$kept, if (!account$summed) account$choices,
+    line_sites(tape, which(world$role == "selector"))
+  )
+  if (length(kept) == 0) {
+    return()
+  }
+  rows <- own_rows(world, step)
+  others <- unlist(lapply(1:4, function(i) redraws(world, tape, kept)), FALSE)
+  elsewhere <- vapply(others, function(other) {
+    same <- !any(differs(other$y, tape$y)[rows])
+    same || !any(differs(other$y, test$move$stayed$y)[rows])
+  }, NA)
+  selects <- any(world$role == "selector") && !all(elsewhere)
+  if (selects || !all(elsewhere) && abs(test$hastings) > exact_tolerance) {
+    give_up(reasons$ways_back)
+  }
+}
+
+# A move that is always accepted can keep its target without being reversible.
+# Accuse only continuous draws of one number each, which have no room to turn.
+doubt_irreversible <- function(world, step, test) {
+  route <- test$flows$forth[[1]]
+  tape <- route$tape
+  following <- tape$line[gathered(utils::head(step$after, 2), "calls")]
+  unclear <- line_roles(world, following) == "looping" |
+    vapply(following, function(line) is.null(line_law(world, line)$log_p), NA)
+  sites <- block_sites(world, tape, step)
+  apart <- length(sites) == 1 || all(
+    is.null(route$memo$jacobian$matrix), length(step$calls) == 1,
+    length(test$account$choices) == 0
+  ) &&
+    (moves_apart(world, step, tape) || is_parallel_gibbs(world, step, route))
+  binary <- length(test$account$solved) > 0 ||
+    length(site_choices(world, tape, sites[1])$w) == 2
+  if (any(unclear, !apart, !binary, abs(test$gain) < exact_tolerance)) {
+    give_up(reasons$irreversible)
+  }
+}
+
+# Whether each result ignores the old values of the others.
+moves_apart <- function(world, step, tape) {
+  rows <- own_rows(world, step)
+  values <- values_after(tape, step)
+  from <- function(values) {
+    arrive(world, tape, step$before, as_state(world, tape, values))$y
+  }
+  here <- from(values)
+  !any(vapply(some_of(rows, 6), function(row) {
+    there <- from(replace(values, row, tape$x[row]))
+    any(differs(here, there, 1e-7)[setdiff(rows, row)])
+  }, NA))
+}
+
+# Whether one result is drawn from its full conditional given the others' old
+# values: variables that depend on each other are drawn at once.
+is_parallel_gibbs <- function(world, step, route) {
+  row <- route$memo$free[1]
+  others <- list(calls = integer(), own = setdiff(step$own, row))
+  single <- list(calls = step$calls, sites = route$memo$used[1], own = row)
+  single <- new_step(single, step$before, c(list(others), step$after))
+  isTRUE(attempt(ratio_test(world, route$tape, single))$holds)
+}

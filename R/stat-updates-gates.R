@@ -1,0 +1,130 @@
+# Recognises the lines that accept or reject, and the proposals behind them.
+
+# The two ways round that a line might accept and reject.
+gate_sides <- function(world, tape, line) {
+  law <- line_law(world, line)
+  a <- tape$args[[which(tape$present & tape$line == line)[1]]]
+  if (line %in% world$steps) {
+    ends <- lapply(c(TRUE, FALSE), function(lower) {
+      law$quantile(-690, a, lower.tail = lower, log.p = TRUE)[1]
+    })
+    return(list(
+      list(open = ends[[1]], shut = Inf, lower = TRUE),
+      list(open = ends[[2]], shut = -Inf, lower = FALSE)
+    ))
+  }
+  two <- if (!is.null(law$weights)) {
+    if (ncol(law$weights(a)) == 2) 1:2
+  } else if (law$name == "binomial" && all(a$size == 1)) {
+    0:1
+  }
+  lapply(seq_along(two), function(i) list(open = two[i], shut = two[-i]))
+}
+
+gate_role <- function(world, tapes, line) {
+  for (tape in c(utils::head(tapes, 8), rep(tapes[1], 12))) {
+    tape <- with_gates(world, tape, "shut")
+    others <- setdiff(tape$line, which(world$role == "gate"))
+    tape <- attempt(run(world, tape, line_sites(tape, others)))
+    if (is.null(tape) || length(line_sites(tape, line)) == 0) next
+    role <- judge_gate(world, tape, line)
+    if (!is.null(role)) {
+      return(role)
+    }
+  }
+  "plain"
+}
+
+# NULL if this run does not show what the line does.
+judge_gate <- function(world, tape, line) {
+  sites <- line_sites(tape, line)
+  sides <- gate_sides(world, tape, line)
+  at <- function(w) attempt(run_with(world, tape, sites, w))
+  branches <- line %in% world$steps && length(unique(lapply(
+    c(1e-4, 1 - 1e-4), function(p) {
+      line_pattern(world, at(site_quantiles(world, tape, sites, p)) %||% tape)
+    }
+  ))) > 1
+  shown <- length(sides) == 0
+  for (side in sides) {
+    shut <- at(side$shut)
+    if (is.null(shut)) {
+      if (branches) return("looping") else next
+    }
+    open <- at(side$open) %||% shut
+    if (!any(differs(open$y, shut$y) & world$read)) next
+    shown <- TRUE
+    if (isTRUE(attempt(shuts_out_move(world, open, shut, line, side)))) {
+      return(accept_gate(world, open, shut, line, side))
+    }
+  }
+  if (shown) "plain"
+}
+
+accept_gate <- function(world, open, shut, line, side) {
+  if (!identical(line_pattern(world, open), line_pattern(world, shut))) {
+    return("looping")
+  }
+  world$gates[[line]] <- side
+  world$recorder$preset[line] <- side$shut
+  "gate"
+}
+
+# With a gate shut, what it would have moved either stays as it was or is the
+# work of other draws, at two different states. And either something does stay,
+# or some other draw has lost its effect.
+shuts_out_move <- function(world, open, shut, line, side) {
+  moved <- differs(open$y, shut$y) & world$read
+  others <- setdiff(shut$line, c(line, which(world$role == "gate")))
+  stays <- function(tape) {
+    drawn <- influence(world, tape, line_sites(tape, others))$moved
+    all((drawn | !differs(tape$x, tape$y))[moved])
+  }
+  again <- from_state(world, shut, open$result)
+  if (!stays(shut) || !stays(run(world, again))) {
+    return(FALSE)
+  }
+  if (!all(differs(shut$x, shut$y)[moved])) {
+    return(TRUE)
+  }
+  nearest <- others[order(abs(others - line + 0.1))]
+  any(vapply(utils::head(nearest, 4), function(other) {
+    mute <- function(tape) {
+      !has_effect(tape, run(world, tape, line_sites(tape, other), "otherwise"))
+    }
+    !mute(open) && (mute(shut) || skips_gate(world, shut, other, line))
+  }, NA))
+}
+
+skips_gate <- function(world, tape, proposer, gate) {
+  count <- function(tape) length(line_sites(tape, gate))
+  any(vapply(1:8, function(i) {
+    count(run(world, tape, line_sites(tape, proposer))) != count(tape)
+  }, NA))
+}
+
+# The line before a gate that is not always reached, or 0.
+proposer_of <- function(gate, tapes) {
+  orders <- lapply(tapes, function(tape) tape$line[tape_calls(tape)])
+  before <- unique(unlist(lapply(orders, function(lines) {
+    c(NA, lines)[which(lines == gate)]
+  })))
+  counts <- function(line) vapply(orders, function(lines) sum(lines == line), 0)
+  optional <- length(before) == 1 && !is.na(before) &&
+    is_varying(counts(gate) - counts(before))
+  if (optional) before else 0L
+}
+
+is_silent <- function(world, tape, line) {
+  isTRUE(attempt({
+    tape <- run(world, with_gates(world, tape, "shut"))
+    others <- redraws(world, tape, line_sites(tape, line))
+    plain <- which(tape$present & line_roles(world, tape$line) == "plain")
+    plain <- plain[!tape$line[plain] %in% c(line, world$proposer)]
+    length(others) > 0 && !any(vapply(others, function(other) {
+      any(differs(tape$y, other$y)[world$read]) ||
+        !same_parameters(tape, other, plain) ||
+        length(line_pattern(world, other)) != length(line_pattern(world, tape))
+    }, NA))
+  }))
+}

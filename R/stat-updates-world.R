@@ -1,0 +1,219 @@
+# Sets up the exact check of a sweep: runs it for a while, learns what its state
+# holds and what its lines do, and judges it at several states.
+
+# `pilot` are recorded sweeps, and `starts` states of positive density.
+new_world <- function(recorder, sweep, density, pilot, starts, deadline) {
+  states <- lapply(pilot, `[[`, "result")
+  layout <- state_layout(states)
+  world <- rlang::env(
+    recorder = recorder, sweep = sweep, density = density, layout = layout,
+    deadline = deadline, gates = list(), proposer = integer(), judged = list(),
+    has_caches = FALSE, gated = list(), drawn = logical(layout$size)
+  )
+  list2env(state_names(layout, states[[1]]), world)
+  world$visited <- matrix(
+    vapply(states, state_values, numeric(layout$size), layout = layout),
+    layout$size
+  )
+  given <- state_values(layout, pilot[[1]]$state)
+  world$given <- if (length(given) == layout$size) given
+  world$varying <- rowSums(matrix(
+    differs(world$visited, world$visited[, 1]), layout$size
+  )) > 0
+  world$spread <- rowMeans(abs(world$visited - world$visited[, 1])) +
+    1e-3 * abs(world$visited[, 1]) + 1e-300
+  world$read <- numbers_read(world, starts[c(1, length(starts))])
+  world$has_opaque <- has_opaque_entries(world, states)
+  world$calls <- calls <- max(lengths(lapply(pilot, `[[`, "line")))
+  recorder$most_turns <- 20 * recorder$longest + 500
+  size <- findInterval(calls + layout$size / 20, c(few_calls, many_calls)) + 1
+  world$states <- c(4, 3, 2)[size]
+  world$probes <- c(4, 2, 1)[size]
+  world
+}
+
+# A number is read if the log density changes when it is missing. The numbers of
+# an entry go together, but for a short state that is one vector.
+numbers_read <- function(world, states) {
+  layout <- world$layout
+  groups <- layout$columns
+  if (!is.list(states[[1]]) && layout$size <= 200) {
+    groups <- seq_len(layout$size)
+  }
+  read <- logical(layout$size)
+  for (state in states) {
+    values <- state_values(layout, state)
+    level <- log_target(world, state)
+    for (group in groups) {
+      if (read[group[1]]) next
+      blank <- with_values(layout, state, replace(values, group, NA), values)
+      read[group] <- level == -Inf || log_target(world, blank) != level
+    }
+  }
+  read
+}
+
+# Entries that vary but are not a fixed set of numbers.
+has_opaque_entries <- function(world, states) {
+  first <- states[[1]]
+  last <- states[[length(states)]]
+  any(vapply(world$layout$others, function(path) {
+    entries <- lapply(states, state_entry, path)
+    length(unique(entries)) > 1 && log_target(world, last) !=
+      log_target(world, with_entry(last, path, NULL))
+  }, NA)) || !identical(length(first), length(last))
+}
+
+# A recorded sweep from this state, as the identities need it: its unseen draws
+# seeded, and its calls numbered in order.
+record_at <- function(world, state, side = NULL) {
+  tape <- from_state(world, empty_tape, state)
+  tape <- run_once(world, run_once(world, tape))
+  if (!is.null(side)) tape <- run(world, with_gates(world, tape, side))
+  calls <- tape_calls(tape)
+  tape$w <- tape$w[call_sites(tape, calls)]
+  for (field in c("line", "args", "size", "present")) {
+    tape[[field]] <- tape[[field]][calls]
+  }
+  tape$first <- cumsum(c(1L, tape$size))[seq_along(calls)]
+  tape$root <- seq_along(calls)
+  tape$rank <- as.double(seq_along(calls))
+  tape
+}
+
+learn_sweep <- function(world, pilot) {
+  tapes <- lapply(utils::tail(pilot, max(length(pilot) - 1, 1)),
+    function(tape) {
+    tape <- from_state(world, tape, tape$state)
+    tape$y <- attempt_values(world, tape$result)
+    if (any(world$recorder$keys <= 0)) run_once(world, tape) else tape
+  })
+  last <- tapes[[length(tapes)]]
+  run_once(world, last, seq_along(last$w), "plainly")
+  if (has_effect(last, run_once(world, last))) give_up(reasons$memory)
+  whole <- world$visited == round(world$visited)
+  world$discrete <- !world$variable %in% world$variable[
+    rowSums(!whole, TRUE) > 0
+  ]
+  find_roles(world, c(rev(tapes), rare_branches(world, tapes)))
+  for (line in which(world$role == "gate")) {
+    world$gated[[line]] <- attempt(gated_rows(world, tapes, line)) %||%
+      integer()
+  }
+  world$discrete[world$variable %in% smooth_variables(world, tapes)] <- FALSE
+  world$carried <- carried_numbers(world, last)
+}
+
+# Runs with wide draws that reach lines which the others do not.
+rare_branches <- function(world, tapes) {
+  met <- unique(gathered(tapes, "line"))
+  runs <- lapply(rep_len(tapes, 4 * (world$probes - 1)), function(tape) {
+    attempt(run_once(world, tape, seq_along(tape$w), "widely"))
+  })
+  Filter(function(tape) !all(tape$line %in% met), runs)
+}
+
+# What a Metropolis step moves, as far as can be told without testing it.
+gated_rows <- function(world, tapes, line) {
+  tape <- Find(function(tape) line %in% tape$line, tapes) %||% tapes[[1]]
+  shut <- run(world, with_gates(world, tape, "shut"))
+  for (i in 1:8) {
+    open <- run(world, with_gates(world, shut, "open", line))
+    moved <- differs(shut$y, open$y) & world$read
+    kept <- moved & !differs(shut$x, shut$y)
+    if (any(moved)) break
+    shut <- run(world, shut, line_sites(shut, which(world$role == "silent")))
+  }
+  which(if (any(kept)) kept else moved)
+}
+
+# A continuous variable looks whole while it stays at its initial value.
+smooth_variables <- function(world, tapes) {
+  tape <- with_gates(world, tapes[[1]], "open")
+  unlist(lapply(seq_len(if (any(world$discrete)) 3 else 0), function(i) {
+    others <- setdiff(tape$line, which(world$role == "gate"))
+    y <- attempt(run(world, tape, line_sites(tape, others), "otherwise"))$y
+    if (!is.null(y)) world$variable[which(y != round(y))]
+  }))
+}
+
+# The varying numbers that the target does not read, if the sweep does.
+carried_numbers <- function(world, tape) {
+  carried <- which(world$varying & !world$read)
+  if (length(carried) == 0) {
+    return(integer())
+  }
+  blank <- with_values(world$layout, tape$state, replace(tape$x, carried, NA))
+  other <- attempt(run_once(world, from_state(world, tape, blank)))
+  if (is.null(other) || has_effect(tape, other)) carried else integer()
+}
+
+# The findings at several states, the last of `states` first. More are tried
+# while some line has not been met, as in a random scan.
+judge_states <- function(world, states) {
+  at <- unique(round(seq(length(states), 1, length.out = world$states)))
+  findings <- list()
+  met <- integer()
+  for (i in seq_len(most_states)) {
+    unmet <- !all(which(world$role != "silent") %in% met) ||
+      any(world$role == "selector") &&
+        !all(world$drawn[world$read & world$varying])
+    if (i > world$states && !unmet) break
+    state <- states[[at[(i - 1) %% length(at) + 1]]]
+    tryCatch(
+      {
+        base <- persist(3, function() quiet_base(world, state))
+        met <- union(met, base$line)
+        findings <- c(findings, judge_state(world, base))
+      },
+      mcmclab_unsettled = function(condition) world$reason <- condition$message
+    )
+  }
+  findings
+}
+
+# The numbers that the target reads and no draw changes. Sweeps with every gate
+# open look for those that are only seldom picked.
+never_updated <- function(world, states) {
+  left <- world$read & !world$varying & !world$drawn
+  state <- states[[length(states)]]
+  left <- left & !fixed_by_design(world, state, left)
+  random <- any(world$role %in% c("gate", "selector", "looping"))
+  for (i in seq_len(random * min(400, 10 * loop_work / world$calls))) {
+    if (!any(left)) break
+    tape <- attempt(record_at(world, state, "open"))
+    if (!is.null(tape)) left <- left & !differs(tape$x, tape$y)
+  }
+  values <- state_values(world$layout, state)
+  level <- log_target(world, state)
+  unread <- function(row) {
+    blank <- with_values(world$layout, state, replace(values, row, NA), values)
+    log_target(world, blank) == level && level > -Inf
+  }
+  rows <- which(left)
+  if (length(rows) > 200) rows else Filter(Negate(unread), rows)
+}
+
+# A triangular matrix, or one with a unit diagonal, whose other elements move.
+fixed_by_design <- function(world, state, still) {
+  unlist(Map(function(path, columns) {
+    x <- state_entry(state, path)
+    if (!is.matrix(x) || all(still[columns])) {
+      return(logical(length(columns)))
+    }
+    all_at <- function(part, value) {
+      part & all(x[part] == value & still[columns][part])
+    }
+    all_at(upper.tri(x), 0) | all_at(lower.tri(x), 0) |
+      all_at(row(x) == col(x), 1) | all_at(row(x) == col(x), 0)
+  }, world$layout$paths, world$layout$columns))
+}
+
+# A sweep in which every Metropolis step is rejected. If the state carries
+# values over, it starts where another such sweep ends, so that stale ones show.
+quiet_base <- function(world, state) {
+  if (length(world$carried) > 0) state <- record_at(world, state, "shut")$result
+  tape <- record_at(world, state, "shut")
+  if (!all(is.finite(tape$y[world$read]))) give_up(reasons$underflow)
+  tape
+}
