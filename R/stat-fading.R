@@ -19,7 +19,10 @@ follow_error <- function(game, limits) {
         found[c("outcome", "steps")] <- list(outcome, steps)
       }
       if (!needs_longer_chains(drift, outcome)) break
-      if (outcome == "fades") lead[c("peak", "faded")] <- list(drift$size, TRUE)
+      if (outcome == "fades") {
+        lead$faded <- TRUE
+        lead[c("peak", "least_peak")] <- drift$size - c(0, 2) * drift$error
+      }
     }
     found
   })
@@ -36,9 +39,9 @@ needs_longer_chains <- function(drift, outcome) {
 }
 
 # The sum of features that has done best, as its `weights`, signed so that it
-# drifts upwards; its `peak` drift, and its `mean` and `spread` at so many exact
-# `starts`. NULL if no chain length shows it. A last move differs from a first
-# one for good, so moves cannot tell.
+# drifts upwards; its `peak` drift and `least_peak`, and its `mean` and `spread`
+# at so many exact `starts`. NULL if no chain length shows it. A last move
+# differs from a first one for good, so moves cannot tell.
 telling_statistic <- function(game) {
   features <- game$experiment$features
   pooled <- feature_tally(game)
@@ -69,8 +72,9 @@ telling_statistic <- function(game) {
   list(
     weights = weights, faded = FALSE, spread = stats::sd(pilot),
     starts = chains + length(pilot), mean = total / (chains + length(pilot)),
-    # Each less one standard error, since the greatest is partly luck.
-    peak = max(rungs[1, clear] * (1 - 1 / rungs[2, clear]))
+    # Each less some standard errors, since the greatest is partly luck.
+    peak = max(rungs[1, clear] * (1 - 1 / rungs[2, clear])),
+    least_peak = max(rungs[1, clear] * (1 - 2 / rungs[2, clear]))
   )
 }
 
@@ -136,5 +140,6 @@ judge_drift <- function(drift, lead, final = FALSE) {
   range <- (drift$size + c(-2.5, 2.5) * drift$error) / lead$peak
   steady <- drift$size > max(0.85 * lead$peak, 3.5 * drift$error)
   lasts <- range[1] > 0.85 || !lead$faded && (range[1] > 0.6 || final && steady)
-  if (range[2] < 0.95) "fades" else if (lasts) "lasts" else "unknown"
+  fades <- range[2] < 0.95 * lead$least_peak / lead$peak
+  if (fades) "fades" else if (lasts) "lasts" else "unknown"
 }

@@ -28,7 +28,7 @@ run_sequential <- function(experiment, alpha, limits, shortfall) {
         round_size(game, alpha), allowance(game, limits, shortfall),
         timely_size(game, limits, pace)
       )
-      chunks <- plan_round(game, size)
+      chunks <- plan_round(game, max(size, 0))
       if (length(chunks) == 0) break
       before <- c(game$transitions, time_left(limits))
       player <- chunk_player(game$experiment$run, game$centre, plan_bets(game))
