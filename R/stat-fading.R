@@ -86,7 +86,7 @@ long_lengths <- function(game, lead, limits) {
   }
   ladder <- max(game$experiment$lengths) * c(1, 4, 16)
   chains <- max((5 * lead$spread / lead$peak)^2, 2 * least_long_chains)
-  cheap <- min(limits$budget, (limits$most - game$transitions) / 2)
+  cheap <- min(2 * limits$budget, (limits$most - game$transitions) / 2)
   ladder[ladder >= max(ladder[1], ladder[ladder * chains <= cheap])]
 }
 
@@ -138,8 +138,8 @@ estimate_drift <- function(ends, lead) {
 # word, a clear drift that has not shrunk is enough.
 judge_drift <- function(drift, lead, final = FALSE) {
   range <- (drift$size + c(-2.5, 2.5) * drift$error) / lead$peak
-  steady <- drift$size > max(0.85 * lead$peak, 3.5 * drift$error)
-  lasts <- range[1] > 0.85 || !lead$faded && (range[1] > 0.6 || final && steady)
+  steady <- drift$size > max(lead$peak, 3.5 * drift$error)
+  lasts <- range[1] > 0.85 || !lead$faded && (range[1] > 0.75 || final && steady)
   fades <- range[2] < 0.95 * lead$least_peak / lead$peak
   if (fades) "fades" else if (lasts) "lasts" else "unknown"
 }
