@@ -22,7 +22,7 @@ with = R_LIBS="$(BUILD)/$(1):$(R_LIBS)"
 NODE := NODE_PATH="$(BUILD)/js/node_modules" node
 
 .PHONY: help demo test test-portable test-windows test-arm test-browser \
-  sanitize strict lint eslint check bench docs \
+  test-stan sanitize strict lint eslint check bench docs \
   performance site clean lintr clang-format clang-tidy imports test-packages suggests
 
 help: ## List the targets
@@ -47,6 +47,10 @@ test-windows: ## Test the laws' C as built by MinGW, under wine
 test-arm: ## Test the laws' C as built for ARM by gcc and clang, under qemu
 	$(ON_PLATFORM)arm-gcc
 	$(ON_PLATFORM)arm-clang
+
+test-stan: build/native/installed ## Compile and test as_stan()'s code, with rstan or CMDSTAN=dir
+	@$(NEED) posterior jsonlite $(if $(CMDSTAN),,rstan)
+	$(call with,native) Rscript scripts/test-stan.R
 
 test-browser: build/native/installed build/js/installed ## Press the controls of animate_chain() in chromium
 	@$(NEED) htmlwidgets rmarkdown

@@ -23,6 +23,7 @@ reference:
       - target_catalog
       - target_custom
       - variable_names
+      - as_stan
   - title: Posteriors with exact truth
     contents:
       - has_concept("posteriors")

@@ -100,3 +100,27 @@ prior_beta <- function(a, b) {
 unconstrained.beta_node <- function(node) {
   log_ratio_node(c(node$params$a, node$params$b))
 }
+
+#' @export
+stan_law.student_t_node <- function(node, x) {
+  do.call(stan_student, c(list(x), node$params))
+}
+
+stan_student <- function(x, nu, mean, sigma) {
+  if (nu == Inf) {
+    stan_code("normal_lpdf(%s | %s, %s)", x, mean, sigma)
+  } else {
+    stan_code("student_t_lpdf(%s | %s, %s, %s)", x, nu, mean, sigma)
+  }
+}
+
+#' @export
+stan_law.inv_gamma_node <- function(node, x) {
+  params <- node$params
+  stan_code("inv_gamma_lpdf(%s | %s, %s)", x, params$shape, params$scale)
+}
+
+#' @export
+stan_law.beta_node <- function(node, x) {
+  stan_code("beta_lpdf(%s | %s, %s)", x, node$params$a, node$params$b)
+}

@@ -183,6 +183,15 @@ sobol_sum.default <- function(node, f, count, skip, key) {
   }, 0))
 }
 
+# Stan code for terms whose sum is the log density at the point `x`. Data and
+# local variables go into the program `stan` (node-stan.R). The default refuses.
+stan_terms <- function(node, x, stan) UseMethod("stan_terms")
+
+#' @export
+stan_terms.default <- function(node, x, stan) {
+  abort_no_stan(describe_unwritable(node))
+}
+
 # f(x) for each of `xs`, or NULL if any is unknown.
 all_known <- function(xs, f, ...) {
   answers <- lapply(xs, f, ...)

@@ -165,3 +165,16 @@ mean_logistic <- function(law) {
 logistic <- function(direction) {
   function(x) 1 / (1 + exp(-c(x %*% direction)))
 }
+
+#' @export
+stan_terms.directional_node <- function(node, x, stan) {
+  log_odds <- stan_local(stan, "real", "log_odds", sprintf(
+    "dot_product(%s, %s)",
+    stan_data(stan, "direction", node$params$direction), stan_vector(x)
+  ))
+  log_weights <- sprintf("log_inv_logit(%s%s)", c("", "-"), log_odds)
+  c(
+    stan_mixture(node$parts, log_weights, x, stan),
+    stan_code("-log(%s)", node$params$normaliser)
+  )
+}

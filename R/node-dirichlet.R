@@ -72,3 +72,9 @@ sticks_to_normal <- function(alpha, log_x) {
 unconstrained.dirichlet_node <- function(node) {
   log_ratio_node(node$params$alpha)
 }
+
+#' @export
+stan_terms.dirichlet_node <- function(node, x, stan) {
+  alpha <- stan_data(stan, "alpha", node$params$alpha)
+  sprintf("dirichlet_lpdf(%s | %s)", stan_vector(x), alpha)
+}

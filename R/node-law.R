@@ -53,6 +53,26 @@ marginals_of.law_node <- function(node, coordinates) {
   rep(list(law), length(coordinates))
 }
 
+#' @export
+stan_terms.law_node <- function(node, x, stan) {
+  x <- stan_scalars(x)
+  density <- stan_sum(stan_law(node, x))
+  ends <- c(support_box(node))
+  if (!stan$guarded || all(is.infinite(ends))) {
+    return(density)
+  }
+  inside <- stan_code("%s %s %s", x, c(">=", "<="), ends)[is.finite(ends)]
+  sprintf(
+    "(%s ? %s : negative_infinity())", paste(inside, collapse = " && "), density
+  )
+}
+
+# The terms of the log density at the real `x`, within the support.
+stan_law <- function(node, x) UseMethod("stan_law")
+
+#' @export
+stan_law.default <- function(node, x) abort_no_stan(describe_unwritable(node))
+
 # A scalar node is continuous, of one dimension, and knows its marginal.
 
 #' @export

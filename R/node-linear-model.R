@@ -179,3 +179,49 @@ moments_of.linear_model_node <- function(node, spread) {
     linear_moments(node$params, node$rule_for(power), spread)
   })
 }
+
+#' @export
+stan_terms.linear_model_node <- function(node, x, stan) {
+  model <- node$model
+  like <- node$layout$like
+  point <- split(x, factor(rep(names(like), lengths(like)), names(like)))
+  priors <- scale_priors(model)
+  sds <- vapply(point[names(priors)], stan_scalars, "")
+  if (model$variances) sds <- sprintf("sqrt(%s)", sds)
+  known <- is.numeric(model$sigma)
+  sigma <- if (known) stan_recycled(stan, "sigma", model$sigma) else sds[[1]]
+  blocks <- c(
+    if (!is.null(point[["beta"]])) {
+      list(stan_coefficients(model$X, model$beta_sd, point[["beta"]], stan))
+    },
+    Map(
+      stan_group, model$groups, point[names(model$groups)],
+      utils::tail(sds, length(model$groups)), model$centered, list(stan)
+    )
+  )
+  c(
+    unlist(Map(function(prior, own) {
+      stan_terms(node_of(prior), own, stan)
+    }, priors, point[names(priors)]), use.names = FALSE),
+    gathered(blocks, "prior"),
+    sprintf(
+      "normal_lpdf(%s | %s, %s)", stan_data(stan, "y", model$y),
+      stan_sum(gathered(blocks, "mean") %||% "0"), sigma
+    ),
+    stan_number(-node$log_evidence)
+  )
+}
+
+# A group's part of the `mean`, and the `prior` of its effects `u`.
+stan_group <- function(z, u, tau, centered, stan) {
+  if (is.factor(z) && length(z) * as.double(nlevels(z)) > 1e8) {
+    abort_no_stan("a factor whose dense matrix would have over 1e8 entries")
+  }
+  if (is.factor(z)) z <- outer(as.integer(z), seq_len(nlevels(z)), `==`)
+  u <- stan_vector(u)
+  effects <- if (centered) u else sprintf("(%s * %s)", tau, u)
+  list(
+    mean = paste(stan_data(stan, "Z", z), "*", effects),
+    prior = sprintf("normal_lpdf(%s | 0, %s)", u, if (centered) tau else "1")
+  )
+}

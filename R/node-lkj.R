@@ -81,3 +81,14 @@ unconstrained.lkj_node <- function(node) {
   parts <- rep(columns, rev(seq_along(shapes)))
   rescaled(product_node(parts, character(length(parts))), 0.5, 0)
 }
+
+# The normaliser is the product of those of the partial correlations.
+#' @export
+stan_terms.lkj_node <- function(node, x, stan) {
+  shapes <- lkj_shapes(node)
+  log_volume <- sum(rev(seq_along(shapes)) * lbeta(shapes, 1 / 2))
+  stan_code(
+    "%s * log_determinant(%s) - %s", node$params$eta - 1, stan_matrix(x),
+    log_volume
+  )
+}

@@ -54,3 +54,21 @@ to_source.log_cholesky_node <- function(node, x, u) {
   }
   normal
 }
+
+#' @export
+stan_terms.log_cholesky_node <- function(node, x, stan) {
+  p <- node$order
+  stan_function(
+    stan, "from_log_cholesky", "matrix from_log_cholesky(vector x, int p) {",
+    "  matrix[p, p] root = rep_matrix(0, p, p);", "  int k = 1;",
+    "  for (j in 1:p) {", "    for (i in j:p) {",
+    "      root[i, j] = i == j ? exp(x[k]) : x[k];", "      k += 1;", "    }",
+    "  }", "  return multiply_lower_tri_self_transpose(root);", "}"
+  )
+  matrix <- sprintf("from_log_cholesky(%s, %d)", stan_vector(x), p)
+  pivots <- stan_scalars(x)[log_pivot_columns(node)]
+  c(
+    stan_wishart(node, matrix, stan),
+    stan_sum(sprintf("%d * %s", c(seq(p + 1, 2), p), c(pivots, "log(2.0)")))
+  )
+}

@@ -21,3 +21,10 @@ marginals_of.log_gamma_node <- function(node, coordinates) {
   cdf <- function(y, lower) log_gamma_cdf(y, node$params$shape, lower)
   rep(list(bisected_marginal(cdf)), length(coordinates))
 }
+
+#' @export
+stan_terms.log_gamma_node <- function(node, x, stan) {
+  x <- stan_scalars(x)
+  shape <- node$params$shape
+  stan_code("%s * %s - exp(%s) - lgamma(%s)", shape, x, x, shape)
+}

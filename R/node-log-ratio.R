@@ -37,3 +37,13 @@ source_size.log_ratio_node <- function(node) node$dimension
 to_source.log_ratio_node <- function(node, x, u) {
   sticks_to_normal(node$params$alpha, cbind(x, 0))
 }
+
+#' @export
+stan_terms.log_ratio_node <- function(node, x, stan) {
+  alpha <- node$params$alpha
+  stan_code(
+    "dot_product(%s, log_softmax(append_row(%s, 0))) + %s",
+    stan_data(stan, "alpha", alpha), stan_vector(x),
+    lgamma(sum(alpha)) - sum(lgamma(alpha))
+  )
+}

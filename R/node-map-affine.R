@@ -118,3 +118,15 @@ box_image.affine_map <- function(map, box) {
   }
   sorted_ends(t(affine_image(t(box), map$affine)))
 }
+
+#' @export
+stan_pull.affine_map <- function(map, y, stan) {
+  y <- stan_vector(y)
+  params <- map$params
+  x <- switch(map$routine,
+    shift = paste(y, "-", stan_recycled(stan, "shift", params$b)),
+    scale = paste(y, "./", stan_data(stan, "scale", params$a)),
+    linear = paste(stan_data(stan, "inverse", params$inverse), "*", y)
+  )
+  list(x = x, terms = stan_number(-(params$log_det %||% 0)))
+}

@@ -33,3 +33,13 @@ image_moments.banana_map <- function(map, source, spread) {
   }
   list(mean = mean, variance = variance)
 }
+
+#' @export
+stan_pull.banana_map <- function(map, y, stan) {
+  stan_function(
+    stan, "undo_banana", "vector undo_banana(vector y, real curvature) {",
+    "  vector[rows(y)] x = y;",
+    "  x[2] = y[2] - curvature * (square(y[1]) - 1);", "  return x;", "}"
+  )
+  list(x = stan_code("undo_banana(%s, %s)", stan_vector(y), map$params[[1]]))
+}

@@ -49,3 +49,16 @@ image_moments.funnel_map <- function(map, source, spread) {
 times_exp <- function(x, t) {
   replace(x * exp(t / 2) * exp(t / 2), which(x == 0), 0)
 }
+
+#' @export
+stan_pull.funnel_map <- function(map, y, stan) {
+  if (map$dimension == 1) {
+    return(list(x = stan_vector(y)))
+  }
+  first <- stan_scalars(y[1, ])
+  rest <- stan_vector(y[-1, ])
+  list(
+    x = sprintf("append_row(%s, %s * exp(-%s))", first, rest, first),
+    terms = sprintf("-%d * %s", map$dimension - 1L, first)
+  )
+}

@@ -152,6 +152,15 @@ image_moments <- function(map, source, spread) UseMethod("image_moments")
 #' @export
 image_moments.default <- function(map, source, spread) NULL
 
+# In Stan (see stan_terms()): the source `x` of the point `y`, and `terms` whose
+# sum is log |det dx/dy|. The default refuses.
+stan_pull <- function(map, y, stan) UseMethod("stan_pull")
+
+#' @export
+stan_pull.default <- function(map, y, stan) {
+  abort_no_stan(describe_unwritable(map))
+}
+
 # For methods: a normal source's `mean`, its covariances `with_first`
 # coordinate, and with `spread` its whole covariance; or NULL if it is not one.
 normal_source <- function(source, spread) {

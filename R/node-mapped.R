@@ -166,3 +166,27 @@ unconstrained.mapped_node <- function(node) {
     ifelse(bounds == 0, affine$b, ifelse(bounds == 1, log(abs(affine$a)), 0))
   )
 }
+
+#' @export
+stan_terms.mapped_node <- function(node, x, stan) {
+  chain <- peel(node, function(map) {
+    affine <- as_affine(map)
+    if (!is.matrix(affine$a)) affine
+  })
+  # Independent normals read better as one term.
+  if (chain$bare && inherits(chain$inner, "normal_node")) {
+    affine <- Reduce(affine_then, chain$answers)
+    return(sprintf(
+      "normal_lpdf(%s | %s, %s)", stan_operand(x),
+      stan_recycled(stan, "mean", affine$b),
+      stan_recycled(stan, "sd", abs(affine$a))
+    ))
+  }
+  terms <- NULL
+  for (map in rev(node$maps)) {
+    pulled <- stan_pull(map, x, stan)
+    x <- stan_local_point(stan, node$dimension, pulled$x)
+    terms <- c(pulled$terms, terms)
+  }
+  c(with_guards(stan, stan_terms(node$parts[[1]], x, stan)), terms)
+}

@@ -202,3 +202,18 @@ sobol_sum.mixture_node <- function(node, f, count, skip, key) {
   sums <- vapply(live_parts(node), sobol_sum, 0, f, count, skip, key)
   sum(live_weights(node) * sums)
 }
+
+#' @export
+stan_terms.mixture_node <- function(node, x, stan) {
+  stan_mixture(
+    live_parts(node), stan_code("log(%s)", live_weights(node)), x, stan
+  )
+}
+
+stan_mixture <- function(parts, log_weights, x, stan) {
+  components <- unlist(Map(function(part, log_weight) {
+    terms <- with_guards(stan, stan_terms(part, x, stan))
+    stan_local(stan, "real", "component", stan_sum(c(log_weight, terms)))
+  }, parts, log_weights))
+  sprintf("log_sum_exp([%s]')", toString(components))
+}

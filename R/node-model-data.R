@@ -76,3 +76,20 @@ as_group <- function(group, rows, arg) {
   group <- as.factor(group)
   structure(as.integer(group), levels = levels(group), class = "factor")
 }
+
+# In Stan: the `mean` X beta, and the `prior` of the coefficients, flat at Inf.
+stan_coefficients <- function(x, sd, beta, stan) {
+  sd <- rep_len(sd, ncol(x))
+  proper <- is.finite(sd)
+  list(
+    mean = paste(stan_data(stan, "X", x), "*", stan_vector(beta)),
+    prior = if (all(proper)) {
+      sprintf(
+        "normal_lpdf(%s | 0, %s)", stan_operand(beta),
+        stan_recycled(stan, "beta_sd", sd)
+      )
+    } else {
+      stan_code("normal_lpdf(%s | 0, %s)", stan_scalars(beta), sd)[proper]
+    }
+  )
+}

@@ -40,3 +40,8 @@ source_size.normal_node <- function(node) node$dimension
 
 #' @export
 to_source.normal_node <- function(node, x, u) x
+
+#' @export
+stan_terms.normal_node <- function(node, x, stan) {
+  sprintf("normal_lpdf(%s | 0, 1)", stan_operand(x))
+}

@@ -139,3 +139,66 @@ unconstrained.ht_node <- function(node) {
   log_ratio_node(c(1, params$nu) / 2) |>
     rescaled(0.5, log(params$sigma) + log(params$nu) / 2)
 }
+
+# The laws in Stan.
+
+#' @export
+stan_law.truncnorm_node <- function(node, x) {
+  params <- node$params
+  if (params$sd == Inf) {
+    return(stan_code("uniform_lpdf(%s | %s, %s)", x, params$a, params$b))
+  }
+  # Measured from the mode, since a far tail would cancel against its mass.
+  mode <- min(max(params$mean, params$a), params$b)
+  peak <- do.call(dtruncnorm, c(list(mode), params, log = TRUE))
+  z <- stan_code("(%s - %s) / %s", x, mode, params$sd)
+  slope <- (params$mean - mode) / params$sd
+  c(
+    stan_number(peak), sprintf("-0.5 * square(%s)", z),
+    if (slope != 0) stan_code("%s * %s", slope, z)
+  )
+}
+
+#' @export
+stan_law.hnorm_node <- function(node, x) {
+  c(stan_student(x, Inf, 0, node$params$sigma), "log(2.0)")
+}
+
+#' @export
+stan_law.hcauchy_node <- function(node, x) {
+  c(stan_code("cauchy_lpdf(%s | 0, %s)", x, node$params$sigma), "log(2.0)")
+}
+
+#' @export
+stan_law.ht_node <- function(node, x) {
+  c(stan_student(x, node$params$nu, 0, node$params$sigma), "log(2.0)")
+}
+
+#' @export
+stan_law.invgauss_node <- function(node, x) {
+  shape <- node$params$shape
+  stan_code(
+    "%s - 1.5 * log(%s) - %s * square(%s * %s - 1) / %s",
+    log(shape / (2 * pi)) / 2, x, shape / 2, 1 / node$params$mean, x, x
+  )
+}
+
+#' @export
+stan_law.gig_node <- function(node, x) {
+  lambda <- node$params$lambda
+  chi <- node$params$chi
+  psi <- node$params$psi
+  if (chi == 0) {
+    stan_code("gamma_lpdf(%s | %s, %s)", x, lambda, psi / 2)
+  } else if (psi == 0) {
+    stan_code("inv_gamma_lpdf(%s | %s, %s)", x, -lambda, chi / 2)
+  } else {
+    at <- qgig(0.5, lambda, chi, psi)
+    constant <- dgig(at, lambda, chi, psi, log = TRUE) -
+      (lambda - 1) * log(at) + (chi / at + psi * at) / 2
+    stan_code(
+      "%s + %s * log(%s) - 0.5 * (%s / %s + %s * %s)",
+      constant, lambda - 1, x, chi, x, psi, x
+    )
+  }
+}

@@ -135,3 +135,10 @@ shares_of.product_node <- function(node, x, prefix) {
 unconstrained.product_node <- function(node) {
   product_node(lapply(node$parts, unconstrained), node$tags)
 }
+
+#' @export
+stan_terms.product_node <- function(node, x, stan) {
+  unlist(Map(function(part, own) {
+    stan_terms(part, x[own, ], stan)
+  }, node$parts, part_columns(node)))
+}

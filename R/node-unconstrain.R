@@ -114,3 +114,22 @@ push_limits.bounds_map <- function(map, x) {
 
 #' @export
 box_image.bounds_map <- function(map, box) whole_space(map$dimension)
+
+#' @export
+stan_pull.bounds_map <- function(map, y, stan) {
+  y <- stan_scalars(y)
+  lower <- map$params$lower
+  upper <- map$params$upper
+  forms <- cbind(
+    y, stan_code("%s + exp(%s)", lower, y), stan_code("%s - exp(%s)", upper, y),
+    stan_code("%s + %s * inv_logit(%s)", lower, upper - lower, y)
+  )
+  slopes <- cbind(
+    NA, y, y, stan_code("log(%s) + logistic_lpdf(%s | 0, 1)", upper - lower, y)
+  )
+  case <- cbind(seq_along(y), 1 + is.finite(lower) + 2 * is.finite(upper))
+  list(
+    x = sprintf("[%s]'", toString(forms[case])),
+    terms = slopes[case][!is.na(slopes[case])]
+  )
+}

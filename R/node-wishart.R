@@ -139,3 +139,19 @@ unconstrained.wishart_node <- function(node) {
   if (node$inverse && node$params$df < node$order - 0.95) abort_unresolved()
   log_cholesky_node(node)
 }
+
+#' @export
+stan_terms.wishart_node <- function(node, x, stan) {
+  if (node$order == 1) {
+    return(stan_terms(wishart_diagonal(node, 1), x, stan))
+  }
+  stan_wishart(node, stan_matrix(x), stan)
+}
+
+stan_wishart <- function(node, matrix, stan) {
+  scale <- tcrossprod(array(node$params$root, rep(node$order, 2)))
+  stan_code(
+    "%swishart_lpdf(%s | %s, %s)", if (node$inverse) "inv_" else "", matrix,
+    node$params$df, stan_data(stan, "S", scale)
+  )
+}

@@ -66,6 +66,7 @@ good_call <- function(name) {
     prior_wishart = ,
     prior_inverse_wishart = alist(df = 3, S = diag(2)),
     target_linear_model = alist(y = c(1, 3), X = c(1, 1)),
+    as_stan = alist(target = std_normal(2)),
     log_evidence = alist(target = target_linear_model(1:2, 1:2, sigma = 1)),
     animate_chain = alist(
       record = record_chain(identity, 0:1, 2),
