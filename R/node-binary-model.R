@@ -123,3 +123,18 @@ support_box.binary_model_node <- function(node) whole_space(node$dimension)
 
 #' @export
 evidence_of.binary_model_node <- function(node) node$evidence
+
+#' @export
+stan_terms.binary_model_node <- function(node, x, stan) {
+  model <- node$model
+  beta <- stan_coefficients(model$X, model$beta_sd, x, stan)
+  signs <- stan_data(stan, "signs", 2 * model$y - 1)
+  likelihood <- switch(model$link,
+    logit = "sum(log_inv_logit(%s .* (%s)))",
+    probit = "normal_lcdf(%s .* (%s) | 0, 1)"
+  )
+  c(
+    beta$prior, sprintf(likelihood, signs, beta$mean),
+    stan_number(-node$evidence$log)
+  )
+}

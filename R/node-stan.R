@@ -103,9 +103,6 @@ stan_operand <- function(x) {
   if (nrow(x) == 1) stan_scalars(x) else stan_vector(x)
 }
 
-# For Stan's vectorised functions, which take a real or a vector.
-stan_operand <- function(x) if (nrow(x) == 1) stan_scalars(x) else stan_vector(x)
-
 stan_matrix <- function(x) {
   if (x$type[1] == "matrix") {
     return(x$name[1])

@@ -41,7 +41,9 @@ table_columns <- function(table) {
 
 variable_matrix <- function(columns, wanted) {
   names(columns) <- rlang::names2(columns)
-  chosen <- match_variables(names(columns), wanted$variables)
+  chosen <- match_variables(
+    names(columns), wanted$variables %||% stan_columns(names(columns), wanted)
+  )
   columns <- if (length(chosen) > 0 && !anyNA(chosen)) {
     columns[chosen]
   } else {
@@ -59,6 +61,13 @@ variable_matrix <- function(columns, wanted) {
   dim(x) <- c(length(columns[[1]]), length(columns))
   if (all(nzchar(names)) && !anyDuplicated(names)) colnames(x) <- names
   x
+}
+
+# as_stan() calls an unnamed point `x`, and may join it from pieces.
+stan_columns <- function(names, wanted) {
+  if (any(startsWith(names, "x_piece_"))) {
+    sprintf("x[%d]", seq_len(wanted$dimension))
+  }
 }
 
 # The column of each variable. read.csv turns "beta[1]" into "beta.1.", and

@@ -16,7 +16,7 @@ followed_values <- function(pilot, space, whole = is_discrete(space),
       seq_along(values)[-1]
     }
     text <- names(levels[[j]])[match(values[kept], levels[[j]])] %||%
-      format(values[kept], trim = TRUE, scientific = FALSE)
+      sprintf("%.12g", values[kept])
     list(
       column = rep(j, length(kept)), value = values[kept],
       name = sprintf("%s = %s", labels[j], text),

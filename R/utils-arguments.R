@@ -128,6 +128,6 @@ assert_within <- function(size, limit, what) {
 
 # A limit in seconds from now, as a function that tells whether it has passed.
 as_deadline <- function(seconds) {
-  end <- Sys.time() + as_number(seconds, above = 0, finite = FALSE)
-  function() Sys.time() > end
+  end <- unclass(Sys.time()) + as_number(seconds, above = 0, finite = FALSE)
+  function() unclass(Sys.time()) > end
 }

@@ -23,8 +23,8 @@ vectors and matrices, so it suits every Stan from 2.21 on.
 The parameters are the target's variables, or \code{x} if it has no names, and are
 declared with their constraints. A variable whose elements differ in these is
 a transformed parameter, joined from pieces. Stan cannot declare a support
-that is bent or has gaps: the density is \code{-Inf} outside it, which Stan reports
-as divergences. A factor of a linear model becomes a dense matrix.
+that is bent or has gaps: the density is \code{-Inf} outside it, which Stan
+reports as divergences. A factor of a linear model becomes a dense matrix.
 }
 \examples{
 target <- independent(

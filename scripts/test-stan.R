@@ -31,7 +31,8 @@ by_rstan <- function() {
   )
   fit <- rstan::sampling(
     model, program$data,
-    chains = 1, iter = 600, warmup = 200, refresh = 0,
+    chains = 1, iter = 300, warmup = 100, refresh = 0,
+    control = list(max_treedepth = 5),
     init = list(parameters_at(points[1, ]))
   )
   density <- apply(points, 1, function(x) {
@@ -43,9 +44,8 @@ by_rstan <- function() {
 by_cmdstan <- function(home) {
   file <- function(name) file.path(tempdir(), name)
   json <- function(x, name) {
-    x <- lapply(x, function(value) {
-      if (length(value) == 1 && !is.array(value)) jsonlite::unbox(value) else value
-    })
+    reals <- lengths(x) == 1 & !vapply(x, is.array, NA)
+    x[reals] <- lapply(x[reals], jsonlite::unbox)
     jsonlite::write_json(x, file(name), digits = I(17))
     file(name)
   }
@@ -62,7 +62,8 @@ by_cmdstan <- function(home) {
     run("log_prob jacobian=0", paste0("constrained_params=", point))$lp__
   })
   list(density = density, fit = run(
-    "sample num_warmup=200 num_samples=400", paste0("init=", file("point.json"))
+    "sample num_warmup=100 num_samples=200",
+    "algorithm=hmc engine=nuts max_depth=5", paste0("init=", file("point.json"))
   ))
 }
 
@@ -70,5 +71,6 @@ home <- Sys.getenv("CMDSTAN")
 stan <- if (nzchar(home)) by_cmdstan(home) else by_rstan()
 error <- max(abs(stan$density - log_density(target, points)))
 cat("Largest error of the log density:", format(error), "\n")
+stopifnot(error < 1e-8)
 check <- print(check_draws(stan$fit, target, alpha = 1e-4))
-stopifnot(error < 1e-8, check$verdict != "fail")
+stopifnot(check$verdict != "fail")

@@ -33,6 +33,8 @@ every_stan_kind <- function() {
     ),
     target_linear_model(
       y, x[, 2, drop = FALSE], groups, 1, 1:6, prior_gamma(9, 9), TRUE, FALSE
-    )
+    ),
+    target_logistic_model(y > 0.5, x),
+    target_logistic_model(y > 0.5, x, 1:2, "probit")
   )
 }
