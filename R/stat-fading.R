@@ -21,7 +21,7 @@ follow_error <- function(game, limits) {
       if (!needs_longer_chains(drift, outcome)) break
       if (outcome == "fades") {
         lead$faded <- TRUE
-        lead[c("peak", "least_peak")] <- drift$size - c(0, 2) * drift$error
+        lead[c("peak", "least_peak")] <- drift$size - 1:2 * drift$error
       }
     }
     found
@@ -87,7 +87,8 @@ long_lengths <- function(game, lead, limits) {
   ladder <- max(game$experiment$lengths) * c(1, 4, 16)
   chains <- max((5 * lead$spread / lead$peak)^2, 2 * least_long_chains)
   cheap <- min(2 * limits$budget, (limits$most - game$transitions) / 2)
-  ladder[ladder >= max(ladder[1], ladder[ladder * chains <= cheap])]
+  first <- max(ladder[1], ladder[ladder * chains <= cheap])
+  c(ladder[ladder >= first], 4 * max(ladder))
 }
 
 # Runs more and more chains of `steps`, until their drift can be judged.
@@ -140,6 +141,8 @@ judge_drift <- function(drift, lead, final = FALSE) {
   range <- (drift$size + c(-2.5, 2.5) * drift$error) / lead$peak
   steady <- drift$size > max(lead$peak, 3.5 * drift$error)
   lasts <- range[1] > 0.85 || !lead$faded && (range[1] > 0.75 || final && steady)
-  fades <- range[2] < 0.95 * lead$least_peak / lead$peak
-  if (fades) "fades" else if (lasts) "lasts" else "unknown"
+  shrunk <- range[2] < 0.95 * lead$least_peak / lead$peak
+  # A drift that is known well, and is neither, is settled by longer chains.
+  unsettled <- !lasts && range[1] > 0.5 && range[2] < 1
+  if (shrunk || unsettled) "fades" else if (lasts) "lasts" else "unknown"
 }

@@ -6,7 +6,8 @@ SIMD_LOOPS(void, tally_feature,
            (int n, const double *start, const double *end, outcome_rule rule,
             double sums[TALLY_SIZE]),
            (n, start, end, rule, sums)) {
-  double d1 = 0, d2 = 0, d3 = 0, d4 = 0, s1 = 0, s2 = 0, p1 = 0, p2 = 0, j2 = 0, j1 = 0;
+  double d1 = 0, d2 = 0, d3 = 0, d4 = 0, s1 = 0, s2 = 0, p1 = 0, p2 = 0, j2 = 0,
+         j1 = 0;
   FOR_LANES_REDUCE(i, n, + : d1, d2, d3, d4, s1, s2, p1, p2, j2, j1) {
     const double s = start[i] - rule.centre;
     const double jump = start[i] - end[i];
