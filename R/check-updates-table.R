@@ -64,7 +64,7 @@ group_row <- function(world, group, place, advised) {
   )
   verdict <- if (any(verdicts == "wrong")) {
     "wrong"
-  } else if (all(why %in% excused) && mean(verdicts == "right") >= 1 / 2) {
+  } else if (all(why %in% excused, is_confirmed(world, group))) {
     "right"
   } else {
     "not checked"
@@ -83,6 +83,15 @@ group_row <- function(world, group, place, advised) {
     ),
     kind = if (group[[1]]$metropolis) "Metropolis" else "Gibbs"
   )
+}
+
+is_confirmed <- function(world, group) {
+  right <- gathered(group, "verdict") == "right"
+  drawn <- function(findings) {
+    rows <- gathered(findings, "rows")
+    if (group[[1]]$metropolis) world$variable[rows] else rows
+  }
+  mean(right) >= 1 / 2 && all(drawn(group) %in% drawn(group[right]))
 }
 
 coverage <- function(world, lines) {

@@ -198,6 +198,9 @@ second_moment_largest_share <- 0.2
 # leaves about 1e-9, and an error of 1 in 10,000 in a parameter about 1e-4.
 exact_tolerance <- 1e-6
 
+# Where known errors of computation pass this, an identity confirms nothing.
+most_slack <- 2e-5
+
 # A failure counts only if it is this many times what rounding can explain. It
 # bears on false accusations.
 rounding_margin <- 30

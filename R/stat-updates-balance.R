@@ -64,7 +64,8 @@ balance_test <- function(world, move, step) {
     return(c(test, error = Inf))
   }
   if (abs(diff(level)) > steepest_move) give_up(reasons$passing)
-  test$slack <- sum(gathered(levels, "slack")) + 1e-14 * sum(abs(level))
+  test$slack <- sum(gathered(levels, "slack"))
+  if (test$slack > most_slack) give_up(reasons$rounding)
   step$dead[] <- FALSE
   state <- state_after(world, move$moved, step)
   back <- arrive(world, move$moved, step$before, state)

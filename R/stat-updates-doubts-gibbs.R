@@ -147,7 +147,7 @@ doubt_rounding <- function(world, test, memo, measure) {
     measure(function(tape) {
       sites <- call_sites(tape, which(is_drawing(world, tape)))
       sites <- sites[site_kinds(world, tape, sites) == "continuous"]
-      tape$w[sites] <- tape$w[sites] * (1 + 1e-14 * i)
+      tape$w[sites] <- tape$w[sites] * (1 + 3e-15 * 4^i)
       state <- with_values(world$layout, tape$state, tape$x * factors)
       other <- run(world, from_state(world, tape, state))
       # An eigenvector may change its sign, which is no rounding error.

@@ -81,6 +81,9 @@ compare_residuals <- function(found, residual) {
   pair <- c(which.max(values), which.min(values))
   error <- if (any(values == -Inf)) Inf else diff(range(values))
   slack <- sum(gathered(found[pair], "slack"))
+  if (slack > most_slack && error < rounding_margin * slack) {
+    give_up(reasons$rounding)
+  }
   list(
     holds = error < exact_tolerance + slack, error = error, slack = slack,
     tapes = lapply(found[pair], `[[`, "tape"), found = found,

@@ -67,7 +67,11 @@ judge_unit <- function(world, base, plan, i, whole = TRUE) {
     return(list())
   }
   tape <- with_history(world, base, base$rank[step$calls[1]])
-  found <- unsettled(world, tape, step, judge_draw(world, tape, step, whole))
+  found <- unsettled(world, tape, step, {
+    found <- judge_draw(world, tape, step, whole)
+    if (found$verdict == "right") assert_tied_at_init(world, base, step)
+    found
+  })
   if (found$verdict == "wrong") {
     world$convicted <- c(world$convicted, found$lines)
   }
@@ -81,6 +85,25 @@ judge_unit <- function(world, base, plan, i, whole = TRUE) {
   chosen <- share_of(world, lines, length(pieces), length(base$line))
   parts <- judge_pieces(world, base, plan, i, pieces, chosen)
   if (length(parts) > 0) parts else list(found)
+}
+
+# Fewer draws than variables confine those to a surface. That is meant only if
+# the user's own state lies on it, as `sigma` and `sigma2` do.
+assert_tied_at_init <- function(world, tape, step) {
+  rows <- own_rows(world, step)
+  sites <- unit_sites(world, tape, step)
+  tied <- all(
+    length(sites) < length(rows), is_varying(world$variable[rows]),
+    site_kinds(world, tape, sites) == "continuous", !is.null(world$given)
+  )
+  if (!tied) {
+    return()
+  }
+  state <- as_state(world, tape, world$given)
+  tape <- run(world, from_state(world, tape, state))
+  tape <- attempt(steer(world, tape, step$before, world$given)) %||% tape
+  attempt(steer(world, tape, list(step), world$given)) %||%
+    give_up(reasons$confined)
 }
 
 # Stops at the second piece that cannot be settled, since the rest are alike.

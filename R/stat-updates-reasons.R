@@ -12,6 +12,10 @@ reasons <- list(
   flat = "The log density does not depend on the state.",
   no_draw = "It changes, but no draw that could be recorded changes it.",
   unreached = "No state or proposal that was tried showed what it does.",
+  confined = paste(
+    "It has fewer draws than results, so some variable is a mere function of",
+    "the others, which it is not in `init`."
+  ),
   stops = "The sweep stops when this draw is changed.",
   rough = "Its result is not a smooth function of what it draws.",
   folded = "Different draws can give the same result, so its law is not known.",

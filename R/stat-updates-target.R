@@ -58,7 +58,7 @@ log_marginal <- function(world, tape, step, memos) {
     return(list(value = value, slack = 0))
   }
   dead <- log_dead(world, tape, step, memos)
-  list(value = value - dead$value, slack = dead$slack)
+  list(value = value - dead$value, slack = dead$slack + 1e-14 * abs(value))
 }
 
 new_memos <- function(step) lapply(which(step$dead), function(i) new.env())

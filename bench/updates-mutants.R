@@ -21,7 +21,9 @@ show_row <- function(...) cat("|", paste(c(...), collapse = " | "), "|\n")
 
 timed_check <- function(sampler, sweep = sampler$sweep) {
   time <- system.time(gcFirst = FALSE, {
-    check <- check_updates(sweep, sampler$log_density, sampler$init)
+    check <- check_updates(
+      sweep, sampler$log_density, sampler$init, seconds = 60
+    )
   })
   c(check, seconds = time[["user.self"]])
 }
@@ -114,9 +116,8 @@ mutants_of <- function(sampler, mutate) {
 # needs no check to be noticed.
 outputs <- function(sweep, sampler, n, moving = TRUE, seed = 1) {
   set.seed(1)
-  states <- Reduce(
-    function(s, i) sampler$sweep(s), 1:10, sampler$init, accumulate = TRUE
-  )
+  states <- list(sampler$init)
+  for (i in 1:10) states[[i + 1]] <- sampler$sweep(states[[i]])
   states <- rep_len(if (moving) states[-1] else states[11], n)
   set.seed(seed)
   size <- length(unlist(states[[1]]))
