@@ -22,8 +22,13 @@ draw_advice <- function(world, step, test) {
       gamma = dirichlet_advice(world, step, test, site)
     ))
   }
-  fit <- fit_parameters(law, site_parameters(world, tape, site), profile)
-  if (!is.null(fit)) {
+  used <- site_parameters(world, tape, site)
+  fit <- fit_parameters(law, used, profile)
+  if (is.null(fit) && law$name %in% c("chi-squared", "exponential")) {
+    law <- world$recorder$laws$gamma
+    used <- list(shape = (used$df %||% 2) / 2, rate = used$rate %||% 0.5)
+    fit <- fit_parameters(law, used, profile)
+  } else if (!is.null(fit)) {
     grid <- site_grid(world, tape, site, fit$right)
     profile <- attempt(site_profile(world, step, test, site, grid)) %||% profile
   }
@@ -174,6 +179,10 @@ family_text <- function(law, fit, profile, label) {
     used <- as_result(used)
     right <- as_result(right)
   }
+  if (law$name == "gamma" && "rate" %in% names(used)) {
+    used[["rate"]] <- used[["rate"]] * gamma_factor(profile)
+    right[["rate"]] <- right[["rate"]] * gamma_factor(profile)
+  }
   if (!any(off)) {
     return(NULL)
   }
@@ -195,6 +204,13 @@ family_text <- function(law, fit, profile, label) {
     unlist(Map(classic_slip, names(used)[off], right[off], used[off])),
     if (!linear) jacobian_slip(profile)
   ))
+}
+
+# The rate of `c * rgamma()` or `c / rgamma()`, over that of the call.
+gamma_factor <- function(profile) {
+  factors <- list(profile$w / profile$x, profile$w * profile$x)
+  constant <- Find(function(x) !any(differs(x, x[1], 1e-9)), factors)
+  c(constant, 1)[1]
 }
 
 classic_slip <- function(name, right, used) {

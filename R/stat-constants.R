@@ -220,6 +220,7 @@ steepest_move <- 100
 pilot_sweeps <- 12
 
 # Limits on searches, which end in "not checked".
+most_replays <- 6000
 most_tries <- 60
 most_states <- 24
 most_thresholds <- 60

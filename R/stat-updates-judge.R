@@ -52,10 +52,17 @@ finding <- function(world, tape, step, verdict, ...) {
   )
 }
 
+# The finding, or one of "not checked". Nothing that was found after the effort
+# ran out counts, since some doubt may have gone unexamined.
 unsettled <- function(world, tape, step, value) {
-  tryCatch(value, mcmclab_unsettled = function(condition) {
-    finding(world, tape, step, "not checked", reason = condition$message)
-  })
+  world$allowance <- world$recorder$replays + most_replays + 10 * length(tape$w)
+  on.exit(world$allowance <- Inf)
+  found <- tryCatch(value, mcmclab_unsettled = identity)
+  reason <- why_spent(world) %||% if (rlang::is_condition(found)) found$message
+  if (is.null(reason)) {
+    return(found)
+  }
+  finding(world, tape, step, "not checked", reason = reason)
 }
 
 # A loop or a vector is first taken whole, which costs a few runs however long
@@ -68,11 +75,10 @@ judge_unit <- function(world, base, plan, i, whole = TRUE) {
   }
   tape <- with_history(world, base, base$rank[step$calls[1]])
   found <- unsettled(world, tape, step, {
-    found <- judge_draw(world, tape, step, whole)
-    if (found$verdict == "right") assert_tied_at_init(world, base, step)
-    found
+    assert_tied_at_init(world, base, step)
+    judge_draw(world, tape, step, whole)
   })
-  if (found$verdict == "wrong") {
+  if (found$verdict == "wrong" || identical(found$reason, reasons$effort)) {
     world$convicted <- c(world$convicted, found$lines)
   }
   pieces <- if (whole && is_worth_splitting(found, step)) {
@@ -121,7 +127,8 @@ judge_pieces <- function(world, base, plan, i, pieces, chosen) {
 is_worth_splitting <- function(found, step) {
   several <- length(step$calls) > 1
   found$verdict == "not checked" && !found$reason %in% c(
-    reasons$compiled, reasons$looping, reasons$rounding, "Time ran out."
+    reasons$compiled, reasons$looping, reasons$rounding, reasons$time,
+    reasons$effort, reasons$confined
   ) && (several || found$reason %in% c(
     reasons$irreversible, reasons$thresholds
   ))

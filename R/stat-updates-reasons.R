@@ -16,6 +16,8 @@ reasons <- list(
     "It has fewer draws than results, so some variable is a mere function of",
     "the others, which it is not in `init`."
   ),
+  time = "Time ran out.",
+  effort = "No identity settled it within the limit on replays.",
   stops = "The sweep stops when this draw is changed.",
   rough = "Its result is not a smooth function of what it draws.",
   folded = "Different draws can give the same result, so its law is not known.",

@@ -56,10 +56,19 @@ attempt_values <- function(world, state) {
   values
 }
 
+why_spent <- function(world) {
+  if (world$recorder$replays > world$allowance) {
+    reasons$effort
+  } else if (world$deadline < Inf && proc.time()[[3]] > world$deadline) {
+    reasons$time
+  }
+}
+
 # Some code accepts an uphill proposal without drawing a uniform. Such proposals
 # are drawn again until they can be rejected, but for those in `tape$free`.
 run <- function(world, tape, ...) {
-  if (proc.time()[["elapsed"]] > world$deadline) give_up("Time ran out.")
+  spent <- why_spent(world)
+  if (!is.null(spent)) give_up(spent)
   tape <- run_once(world, tape, ...)
   for (i in seq_len(if (any(world$proposer > 0)) most_tries else 0)) {
     calls <- tape_calls(tape)

@@ -8,7 +8,8 @@ new_world <- function(recorder, sweep, density, pilot, starts, deadline) {
   world <- rlang::env(
     recorder = recorder, sweep = sweep, density = density, layout = layout,
     deadline = deadline, gates = list(), proposer = integer(), judged = list(),
-    has_caches = FALSE, gated = list(), drawn = logical(layout$size)
+    allowance = Inf, has_caches = FALSE,
+    gated = list(), drawn = logical(layout$size)
   )
   list2env(state_names(layout, states[[1]]), world)
   world$visited <- matrix(
