@@ -66,10 +66,29 @@ judge_move <- function(world, move, step) {
       with_dead(world, utils::head(step$witnesses, 2), step), silent
     )
     if (any(step$dead) || length(c(step$auxiliary, step$parts)) > 0) {
-      test <- balance_test(world, move, step)
+      test <- fewer_dead(world, move, step)
     }
   }
   conclude_move(world, step, test)
+}
+
+# A gate can read a variable and hardly show it, as when it accepts for certain.
+# So the variables that seem unread are also tried as read.
+fewer_dead <- function(world, move, step) {
+  test <- balance_test(world, move, step)
+  dead <- which(step$dead)
+  if (test$holds || length(dead) < 2) {
+    return(test)
+  }
+  if (length(dead) > 4 && !isTRUE(move$downhill)) give_up(reasons$passing)
+  for (code in seq_len(if (length(dead) <= 4) 2^length(dead) - 2 else 0)) {
+    step$dead[dead] <- bitwAnd(code, 2^(seq_along(dead) - 1)) > 0
+    other <- attempt(balance_test(world, move, step))
+    if (isTRUE(other$holds)) {
+      return(other)
+    }
+  }
+  test
 }
 
 conclude_move <- function(world, step, test) {

@@ -3,7 +3,7 @@
 #
 #   Rscript bench/updates-mutants.R right [seeds]    the samplers as they are
 #   Rscript bench/updates-mutants.R mutants [most]   at most so many of each
-#   Rscript bench/updates-mutants.R tiny             errors of 1 in 10,000
+#   Rscript bench/updates-mutants.R tiny [most]      errors of 1 in 10,000
 #   Rscript bench/updates-mutants.R joint [most]     check_joint() beside it
 #
 # A third argument is a regular expression that selects samplers.
@@ -217,7 +217,7 @@ parts <- list(
     judge_mutants(name, sampler, mutations, count)
   },
   tiny = function(name, sampler) {
-    judge_mutants(name, sampler, tiny_mutations, Inf)
+    judge_mutants(name, sampler, tiny_mutations, count)
   },
   joint = function(name, sampler) {
     if (is.null(sampler$prior)) {

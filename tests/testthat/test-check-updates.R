@@ -211,3 +211,16 @@ test_that("stand-ins give what the generators they replace do", {
     expect_equal(length(tape$result), length(f()))
   }
 })
+
+test_that("a Metropolis step may integrate out later variables", {
+  level <- function(s) sum(dnorm(c(s$a, s$b, s$c - s$a - s$b), log = TRUE))
+  sweep <- function(s) {
+    new <- s$a + rnorm(1)
+    if (runif(1) < exp(normal(new) - normal(s$a))) s$a <- new
+    s$b <- rnorm(1)
+    s$c <- rnorm(1, s$a + s$b)
+    s
+  }
+  set.seed(9)
+  expect_passes(check_updates(sweep, level, list(a = 0, b = 0, c = 0)))
+})
