@@ -1,6 +1,6 @@
 # The smallest size of each wrong_kernel() bug that is caught 9 times in 10, by
 # check_kernel() and by mcunit's method, and the transitions that it then takes.
-# Sizes are 1 and its divisions by sqrt(2).
+# The budget is fixed. Sizes are 1 and its divisions by sqrt(2).
 # Usage: Rscript bench/exact-power.R [DIMENSION]
 library(mcmclab)
 two_sample_test <- source("bench/two-sample-test.R")$value
@@ -9,7 +9,7 @@ alpha <- 1e-5
 
 checkers <- list(
   ours = function(case) {
-    check <- check_kernel(case$kernel, case$target, alpha)
+    check <- check_kernel(case$kernel, case$target, alpha, budget = 2e5)
     c(caught = check$verdict == "fail", transitions = check$transitions)
   },
   tuned = function(case) {
@@ -49,8 +49,10 @@ smallest_caught <- function(checker, bug) {
 }
 
 set.seed(2024)
-cat("| Bug | Size | Transitions | Peer: size | Transitions |\n")
-for (bug in with(wrong_kernels(), bug[!invariant])) {
-  cells <- unlist(lapply(checkers, smallest_caught, bug))
-  cat("|", paste(c(bug, cells), collapse = " | "), "|\n")
+for (name in names(checkers)) {
+  cat("\n|", name, "| Size | Transitions |\n")
+  for (bug in with(wrong_kernels(), bug[!invariant])) {
+    cells <- c(bug, smallest_caught(checkers[[name]], bug))
+    cat("|", paste(cells, collapse = " | "), "|\n")
+  }
 }

@@ -1,11 +1,10 @@
-# Rewrites the figures of docs/performance.md, and its plot, from the results
-# that `make bench` saved for both builds.
+# Rewrites the figures of docs/performance.md and README.md, and the plot, from
+# the results that `make bench` saved for both builds. Prints the floors missed.
 #
 #   Rscript bench/report.R
 
 results <- utils::read.csv("build/speed-all.csv")
 portable <- utils::read.csv("build/speed-portable-all.csv")
-page <- "docs/performance.md"
 
 # The table's rows: a label, and the start of its job's name.
 headlines <- c(
@@ -44,6 +43,13 @@ headlines <- c(
   "`check_draws()`, 100,000 draws, 10-D" = "check_draws, 10-D"
 )
 
+# Those that the README repeats.
+in_readme <- c(
+  "`rpg()`, h = 1", "`rtruncnorm()`, probit", "`rgig()`, a `chi` each",
+  "`rregression()`, 10,000 by 50", "Logistic Gibbs sweep, 10,000 by 10",
+  "Density and gradient, four transforms, 10-D"
+)
+
 figure <- function(x, unit = "", digits = 2) {
   text <- formatC(signif(x, digits), format = "fg", big.mark = ",", width = 1)
   ifelse(is.na(x), "", paste0(text, unit))
@@ -58,19 +64,19 @@ markdown <- function(cells) {
   paste("|", lines, "|")
 }
 
-headline_table <- function() {
+headline_cells <- function() {
   first <- function(start) which(startsWith(results$job, start))[1]
   rows <- results[vapply(headlines, first, 0L), ]
   stopifnot(!anyNA(rows$job))
   same <- match(rows$job, portable$job)
-  markdown(data.frame(
+  data.frame(
     Job = names(headlines), `ns a value` = figure(rows$ns),
     `Fastest R peer` = ifelse(is.na(rows$peer), "", rows$peer),
     Ratio = figure(rows$ratio, "x"),
     `Portable build` = figure(portable$ratio[same], "x"),
     `Against Python` = figure(rows$python_ratio, "x"),
     check.names = FALSE
-  ))
+  )
 }
 
 # One line for each function that missed a floor.
@@ -144,14 +150,24 @@ machine <- sprintf(
   parallel::detectCores(), sub(".*: ", "", cpu)
 )
 
-text <- readLines(page)
-marks <- grep("^<!-- ", text)
-writeLines(c(
-  text[seq_len(marks[1])], "", machine, "", headline_table(), "",
+# Replaces what stands between a page's two comments.
+rewrite <- function(page, lines) {
+  text <- readLines(page)
+  marks <- grep("^<!-- ", text)
+  writeLines(
+    c(text[seq_len(marks[1])], "", lines, "", text[marks[2]:length(text)]), page
+  )
+}
+
+cells <- headline_cells()
+filled <- vapply(cells, function(column) any(nzchar(column)), NA)
+rewrite("docs/performance.md", c(
+  machine, "", markdown(cells[filled]), "",
   "![The laws against their fastest R peers, by size](performance.png)", "",
-  growth(), "", misses(results, "native"), misses(portable, "portable"),
-  text[marks[2]:length(text)]
-), page)
+  growth()
+))
+rewrite("README.md", markdown(cells[cells$Job %in% in_readme, c(1, 3, 4)]))
+writeLines(c(misses(results, "native"), misses(portable, "portable")))
 ggplot2::ggsave(
   "docs/performance.png", plot_ratios(),
   width = 9, height = 5.5, dpi = 100

@@ -10,10 +10,12 @@ invisible(compiler::enableJIT(0))
 package <- asNamespace("mcmclab")
 recorded <- list()
 recorder <- function(routine, ...) {
-  saved <- serialize(list(...), NULL)
-  result <- .Call(routine, ...)
-  recorded[[routine$name]] <<- c(recorded[[routine$name]], list(saved))
-  result
+  # A few small calls of each are enough, and torture makes large ones slow.
+  if (length(recorded[[routine$name]]) < 20) {
+    saved <- serialize(list(...), NULL)
+    recorded[[routine$name]] <<- c(recorded[[routine$name]], list(saved))
+  }
+  .Call(routine, ...)
 }
 for (name in names(package)) {
   f <- package[[name]]
@@ -24,28 +26,24 @@ for (name in names(package)) {
   }
 }
 
+# The help pages' examples reach nearly every entry.
+set.seed(1)
+grDevices::pdf(NULL)
+for (page in tools::Rd_db("mcmclab")) {
+  code <- utils::capture.output(tools::Rd2ex(page))
+  utils::capture.output(eval(parse(text = code), new.env()))
+}
 local(envir = new.env(parent = package), {
-  set.seed(1)
-  .onLoad()
   for (dist in list(every_kind(), transform_cubic(std_normal(2)))) {
     x <- sample_random(dist, 3)
-    log_density(dist, x)
     log_density(dist, x[1, ], gradient = TRUE)
     log_density_gradient(dist, as.data.frame(x))
-    sample_sobol(dist, 3, scramble = TRUE)
     from_hypercube(dist, sobol_points(2, hypercube_dimension(dist), 1))
   }
-  evaluation_counts(with_counter(std_normal(1)))
-  exact_moments(prior_half_normal())
-  c(dpg(c(a = 1L)), pgig(1:2, 1, 1, 1), qht(0.3, 1:2), laplace_pg(matrix(1:2)))
-  c(rinvgauss(2, 1:2), ddirichlet(rdirichlet(2, 1:3), 1:3))
   pair <- mix(std_normal(2), std_normal(2) |> transform_shift(1))
-  check_draws(sample_random(pair, 300), pair)
   check_kernel(kernel_rwm(pair, 1), pair, budget = 500)
-  check_joint(
-    std_normal(1), function(theta) rnorm(3), function(theta, data) -theta,
-    budget = 500
-  )
+  quantile(transform_unconstrain(prior_gig(0.5, 0, 1)), 0.5)
+  describe_misfit(space_like(list(a = 0)), list(b = 0))
   invisible()
 })
 
