@@ -45,7 +45,9 @@ support_advice <- function(world, fault) {
 # Two numbers, with just enough digits to tell them apart.
 contrast <- function(right, used) {
   digits <- 2 - floor(log10(abs(right - used) / max(abs(c(right, used)))))
-  text <- vapply(c(right, used), format, "", digits = min(max(digits, 3), 10))
+  text <- vapply(
+    zapsmall(c(right, used), 12), format, "", digits = min(max(digits, 3), 10)
+  )
   paste0(text[1], ", not ", text[2])
 }
 

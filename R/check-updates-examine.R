@@ -23,11 +23,15 @@ sweep_function <- function(kernel, further, copy = identity) {
 # The `updates`, a `picture` of each wrong one, and any `fault` of the sweep as
 # a whole or `note` on it.
 examine_sweep <- function(kernel, further, density, state, key, deadline) {
-  recorder <- new_recorder(key)
+  recorder <- new_recorder(key, deadline)
   sweep <- sweep_function(kernel, further, function(f) {
     copy_value(recorder$copier, f)
   })
   pilot <- run_pilot(recorder, sweep, density, state)
+  if (proc.time()[["elapsed"]] > deadline) {
+    late <- update_row("", "", "", "not checked", advice = reasons$time)
+    return(list(updates = late))
+  }
   if (!is.null(pilot$broken)) {
     plain <- sweep_function(kernel, further)
     pilot$confirmed <- breaks_unrecorded(recorder, plain, pilot$broken_at)
@@ -37,6 +41,10 @@ examine_sweep <- function(kernel, further, density, state, key, deadline) {
     return(
       first_sweep_fault(recorder, pilot, sweep_function(kernel, further), state)
     )
+  }
+  if (state_layout(lapply(pilot$tapes, `[[`, "result"))$size == 0) {
+    odd <- update_row("", "", "", "not checked", advice = reasons$shape)
+    return(list(updates = odd))
   }
   world <- new_world(
     recorder, sweep, density, pilot$tapes, pilot$starts, deadline
@@ -57,7 +65,7 @@ examine_sweep <- function(kernel, further, density, state, key, deadline) {
   found$effort <- paste(
     count_of(recorder$replays, "replay"), "at", count_of(world$states, "state")
   )
-  found$resets_seed <- length(recorder$seeds_set) > 1 &&
+  found$resets_seed <- length(recorder$seeds_set) > 1 &
     length(unique(recorder$seeds_set)) == 1
   found
 }

@@ -270,7 +270,11 @@ density_picture <- function(world, profile, discrete) {
   width <- function(x) abs(diff(c(x[1], x)) + diff(c(x, x[length(x)]))) / 2
   law <- function(log_p) {
     mass <- exp(log_p - max(log_p)) * if (discrete) 1 else width(profile$w)
-    mass / sum(mass) / if (discrete) 1 else width(profile$x)
+    if (discrete) {
+      return(mass / sum(mass))
+    }
+    slope <- stats::splinefun(profile$w, profile$x)(profile$w, deriv = 1)
+    mass / sum(mass) / width(profile$w) / abs(slope)
   }
   list(
     type = if (discrete) "chances" else "densities",

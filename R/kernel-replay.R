@@ -14,11 +14,12 @@ empty_tape <- list(
 
 # Replays seed R's generator from `key`, so that no set.seed() in the user's
 # functions can make them repeat.
-new_recorder <- function(key) {
+new_recorder <- function(key, deadline = Inf) {
   recorder <- rlang::env(
     laws = leaf_laws(), key = key, running = FALSE, seeds_set = list(),
     keys = numeric(), lines = list(), follows = numeric(), replays = 0,
-    most_turns = Inf, turns = 0, longest = 0, preset = numeric()
+    deadline = deadline, most_turns = Inf, turns = 0, longest = 0,
+    preset = numeric()
   )
   recorder$copier <- new_copier(
     generator_stand_ins(function(leaf, n, a) take(recorder, leaf, n, a)),
@@ -36,12 +37,13 @@ new_recorder <- function(key) {
 # the draws and the turns of loops in one run.
 count_turn <- function(recorder) {
   recorder$turns <- recorder$turns + 1
-  if (recorder$running && recorder$turns > recorder$most_turns) {
+  late <- recorder$turns %% 1e4 < 3 && proc.time()[[3]] > recorder$deadline
+  if (recorder$running && (late || recorder$turns > recorder$most_turns)) {
     stop("The sweep does not end.")
   }
 }
 
-current_seed <- function() globalenv()$.Random.seed
+current_seed <- function() .GlobalEnv$.Random.seed
 
 reseed <- function(recorder) {
   recorder$key <- (recorder$key * 48271) %% 2147483647
@@ -80,12 +82,16 @@ take <- function(recorder, leaf, n, a) {
   if (!recorder$running) {
     return(recorder$laws[[leaf]]$draw(n, a))
   }
-  close_gap(recorder)
-  k <- enter_call(recorder, line_here(recorder, leaf), n, a)
+  if (recorder$in_gap || !identical(recorder$seed, .GlobalEnv$.Random.seed)) {
+    close_gap(recorder)
+  }
+  line <- line_here(recorder, leaf)
+  k <- enter_call(recorder, line, n, a)
   if (!is.null(recorder$watch)) {
     recorder$watch(k, sys.frames()[-seq_len(recorder$depth)])
   }
-  open_gap(recorder)
+  recorder$seed <- .GlobalEnv$.Random.seed
+  if (any(recorder$keys <= 0)) open_gap(recorder)
   recorder$w[recorder$first[k] + seq_len(n) - 1L]
 }
 
@@ -127,6 +133,7 @@ enter_gap <- function(recorder) {
 line_here <- function(recorder, leaf) {
   places <- NULL
   key <- nchar(leaf)
+  # The frames above the sweep's, up to the stand-in's.
   for (frame in (recorder$depth + 2L):(sys.nframe() - 3L)) {
     place <- attr(sys.call(frame), "place")
     if (!is.null(place) && !any(place == places)) {
@@ -134,7 +141,8 @@ line_here <- function(recorder, leaf) {
       key <- (key * 100003 + place) %% 68719476731
     }
   }
-  line_of(recorder, key, leaf, places)
+  line <- match(key, recorder$keys)
+  if (is.na(line)) line_of(recorder, key, leaf, places) else line
 }
 
 line_of <- function(recorder, key, leaf, places) {
@@ -152,7 +160,7 @@ line_of <- function(recorder, key, leaf, places) {
 
 # Finds or makes the call's entry on the tape, and settles its values.
 enter_call <- function(recorder, line, n, a) {
-  count_turn(recorder)
+  recorder$turns <- recorder$turns + 1
   k <- recorder$queue[recorder$cursor]
   if (is.na(k) || recorder$line[k] != line) k <- seek_call(recorder, line)
   if (!is.na(k)) recorder$cursor <- recorder$cursor + 1L
@@ -186,6 +194,7 @@ seek_call <- function(recorder, line) {
 }
 
 append_call <- function(recorder, line, n, a, replaced) {
+  count_turn(recorder)
   k <- length(recorder$line) + 1L
   last <- recorder$last
   if (is.na(replaced)) {

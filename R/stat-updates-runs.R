@@ -77,6 +77,7 @@ run <- function(world, tape, ...) {
     loose <- calls[lines %in% world$proposer & !gated %in% TRUE]
     loose <- setdiff(loose, tape$free)
     if (length(loose) == 0) break
+    if (i == most_tries) give_up(reasons$stuck)
     tape <- run_once(world, tape, call_sites(tape, loose))
   }
   tape
