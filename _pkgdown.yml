@@ -22,6 +22,8 @@ reference:
       - prior_wishart
       - target_catalog
       - target_custom
+      - target_reference
+      - unwrap_draws
       - variable_names
       - as_stan
   - title: Posteriors with exact truth

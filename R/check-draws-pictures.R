@@ -9,23 +9,26 @@ run_pictures <- function(scores, exact, lengths, map, ranked, shown = 4) {
     names <- map$quantities$name[columns]
     factor(rep(names, each = each), unique(names))
   }
+  # A histogram looks no smoother for more rows than these.
+  some <- function(z) z[spaced_rows(nrow(z), 2^14), binned, drop = FALSE]
+  exact <- some(exact)
   width <- 0.25
   centres <- seq(-4, 4, by = width)
   # Edges from the exact draws, whose histogram is then smooth.
   levels <- stats::pnorm(centres[-1] - width / 2)
-  edges <- lapply(binned, function(j) {
+  edges <- lapply(seq_along(binned), function(j) {
     stats::quantile(exact[, j], levels, names = FALSE, type = 1)
   })
   histograms <- function(scores) {
-    bins <- Map(function(j, at) findInterval(scores[, j], at), binned, edges)
+    bins <- Map(findInterval, asplit(scores, 2), edges)
     counts <- lapply(bins, function(bin) tabulate(bin + 1, length(centres)))
     unlist(counts) / nrow(scores) / width
   }
-  rows <- unique(round(seq(1, nrow(scores), length.out = 1000)))
+  rows <- spaced_rows(nrow(scores), 1000)
   list(
     histograms = data.frame(
       quantity = label(binned, length(centres)), score = centres,
-      draws = histograms(scores), exact = histograms(exact)
+      draws = histograms(some(scores)), exact = histograms(exact)
     ),
     traces = data.frame(
       quantity = label(traced, length(rows)),

@@ -1,12 +1,15 @@
 # The one reader of draws, in whatever container they arrive. This file finds
-# the chains and rows; read-columns.R decides which columns are variables.
+# the chains and rows; space-columns.R decides which columns are variables.
 
 # A list of `x`, a double matrix with the chains one after another; their
-# `lengths`; and `notes`, sentences on anything that was assumed. The names of
-# the `space` select columns where they match.
-read_draws <- function(draws, space, arg = "draws") {
+# `lengths`; the number of `gaps`, empty rows within a chain; whether the rows
+# are known to be `permuted`; and `notes`, sentences on anything that was
+# assumed. The names of the `space` select columns; without one, all are kept.
+# Unless `strict`, columns go by position if the names that match are in place.
+read_draws <- function(draws, space, arg = "draws", strict = FALSE) {
   wanted <- list(
-    dimension = space$size, variables = space$names, space = space, arg = arg
+    dimension = space$size, variables = space$names, space = space, arg = arg,
+    strict = strict
   )
   chains <- as_chains(draws, wanted)
   notes <- attr(chains, "notes")
@@ -16,7 +19,8 @@ read_draws <- function(draws, space, arg = "draws") {
   if (nrow(x) == 0) refuse_draws(wanted, "at least one draw", "none")
   empty <- sum(field("empty"))
   run <- list(
-    x = x, lengths = field("lengths"),
+    x = x, lengths = field("lengths"), gaps = sum(field("gaps")),
+    permuted = is_permuted(draws),
     notes = c(notes, order_note(colnames(x)), if (empty > 0) sentence(
       count_of(empty, "empty row"), if (empty == 1) "was" else "were", "ignored"
     ))
@@ -28,12 +32,9 @@ read_draws <- function(draws, space, arg = "draws") {
 # A list of matrices or data frames. One may still hold several chains, marked
 # by a column.
 as_chains <- function(draws, wanted) {
-  if (inherits(draws, "mcmclab_record")) draws <- draws$draws
+  draws <- unwrap_draws(draws)
   if (is.data.frame(draws)) {
     list(draws)
-  } else if (inherits(draws, c("draws", "rvar")) || is_model_fit(draws)) {
-    rlang::check_installed("posterior", "to read these draws.")
-    list(posterior::as_draws_df(draws))
   } else if (is.list(draws)) {
     list_chains(draws, wanted)
   } else if (!is_numbers(draws) || length(dim(draws)) > 3) {
@@ -45,15 +46,11 @@ as_chains <- function(draws, wanted) {
     array_chains(unclass(draws), wanted)
   } else if (is.matrix(draws)) {
     list(unclass(draws))
-  } else if (length(draws) == wanted$dimension) {
+  } else if (isTRUE(length(draws) == wanted$dimension)) {
     list(t(c(unclass(draws))))
   } else {
     list(matrix(draws))
   }
-}
-
-is_model_fit <- function(x) {
-  inherits(x, c("stanfit", "stanreg", "brmsfit", "CmdStanFit"))
 }
 
 list_chains <- function(draws, wanted) {
@@ -75,7 +72,7 @@ list_chains <- function(draws, wanted) {
     return(list(bind_variables(draws)))
   }
   vectors <- vapply(draws, is.vector, NA, "numeric")
-  if (all(vectors, lengths(draws) == wanted$dimension)) {
+  if (all(vectors, lengths(draws) == (wanted$dimension %||% 0))) {
     return(list(do.call(rbind, draws)))
   }
   unlist(lapply(draws, as_chains, wanted), recursive = FALSE)
@@ -88,7 +85,8 @@ pack_listed_points <- function(draws, wanted) {
   if (is_varying_length(space$like)) {
     return(pack_points(space, draws))
   }
-  if (!is.vector(first, "list") || !has_distinct_names(first)) {
+  if (is.null(space) || !is.vector(first, "list") ||
+        !has_distinct_names(first)) {
     return(NULL)
   }
   if (!is.null(describe_misfit(space, first))) {
@@ -102,9 +100,12 @@ pack_listed_points <- function(draws, wanted) {
 # Whether the elements of a list are variables of one chain, and not chains.
 holds_variables <- function(draws, wanted) {
   rows <- vapply(draws, NROW, 0)
-  if (!all(vapply(draws, is_numbers, NA)) || any(rows != rows[1]) ||
-        (is.null(names(draws)) && inherits(draws[[1]], "mcmc"))) {
+  of_coda <- is.null(names(draws)) && inherits(draws[[1]], "mcmc")
+  if (!all(vapply(draws, is_numbers, NA), rows == rows[1], !of_coda)) {
     return(FALSE)
+  }
+  if (is.null(wanted$space)) {
+    return(has_distinct_names(draws) && !any(grepl("^chain", names(draws))))
   }
   named <- any(names(draws) %in% sub("\\[.*", "", wanted$variables))
   kept <- !is_bookkeeping(rlang::names2(draws))
@@ -112,45 +113,11 @@ holds_variables <- function(draws, wanted) {
   named || (length(draws) > 1 && sum(widths) == wanted$dimension)
 }
 
-# posterior and Stan index iterations, chains, variables; coda swaps the last
-# two.
-array_chains <- function(draws, wanted) {
-  size <- dim(draws)
-  fits <- vapply(2:3, function(axis) {
-    labels <- dimnames(draws)[[axis]]
-    size[axis] - sum(is_bookkeeping(labels)) == wanted$dimension ||
-      any(wanted$variables %in% labels)
-  }, NA)
-  labelled <- !vapply(2:3, function(axis) is.null(dimnames(draws)[[axis]]), NA)
-  by_coda <- fits[1] && (!fits[2] || identical(labelled, c(TRUE, FALSE)) ||
-    identical(names(dimnames(draws))[3], "chain"))
-  if (by_coda) draws <- aperm(draws, c(1, 3, 2))
-  size <- dim(draws)
-  if (size[1] < size[2] && size[1] <= 16) {
-    refuse_draws(
-      wanted, "an array of iterations by chains by variables",
-      paste0(
-        describe(draws), ", which looks transposed: reorder it with `aperm()`,",
-        " or pass many short chains as a list"
-      )
-    )
-  }
-  chains <- lapply(seq_len(size[2]), function(chain) {
-    matrix(
-      draws[, chain, ], size[1], size[3],
-      dimnames = list(NULL, dimnames(draws)[[3]])
-    )
-  })
-  guessed <- all(fits) && !any(labelled) && size[2] > 1
-  structure(chains, notes = if (guessed) {
-    "The array was read as iterations by chains by variables."
-  })
-}
-
 # One matrix or data frame, without its empty rows, sorted into chains.
 read_table <- function(table, wanted) {
-  columns <- table_columns(table)
+  columns <- in_wide_form(table_columns(table), wanted)
   x <- variable_matrix(columns, wanted)
+  assert_not_indexed(x, wanted)
   empty <- empty_rows(x, trailing_only = !is.data.frame(table))
   others <- setdiff(names(columns), colnames(x))
   marker <- function(role) {
@@ -166,8 +133,11 @@ read_table <- function(table, wanted) {
   ordered <- is.numeric(iteration) &&
     !anyDuplicated(complex(real = chain, imaginary = iteration))
   sorted <- if (ordered) order(chain, iteration) else order(chain)
+  if (length(rows) < nrow(x) || is.unsorted(sorted)) {
+    x <- x[rows[sorted], , drop = FALSE]
+  }
   list(
-    x = x[rows[sorted], , drop = FALSE],
+    x = x, gaps = sum((diff(rows) - 1)[diff(chain) == 0]),
     lengths = tabulate(chain, max(chain, 0)),
     log_weight = marker("log_weight")[sorted], empty = sum(empty)
   )
@@ -215,8 +185,8 @@ resample_run <- function(run, log_weight, wanted) {
   total <- cumsum(exp(log_weight - max(log_weight)))
   rows <- findInterval((seq_len(n) - 0.5) / n * total[n], total) + 1
   lengths <- tabulate(rep(seq_along(run$lengths), run$lengths)[rows])
-  list(
-    x = run$x[rows, , drop = FALSE], lengths = lengths[lengths > 0],
-    notes = c(run$notes, "The draws were resampled by their weights.")
-  )
+  run$x <- run$x[rows, , drop = FALSE]
+  run$lengths <- lengths[lengths > 0]
+  run$notes <- c(run$notes, "The draws were resampled by their weights.")
+  run
 }

@@ -43,7 +43,7 @@ plot.mcmclab_distribution <- function(x, draws = NULL, ..., xlim = NULL,
   assert_no_dots(...)
   xlim <- as_limits(xlim)
   ylim <- as_limits(ylim)
-  run <- if (!is.null(draws)) read_draws(draws, space_of(x))
+  run <- if (!is.null(draws)) read_draws(draws, space_of(x), strict = TRUE)
   draws <- run$x
   chains <- chain_labels(run$lengths)
   exact <- if (can(x, "draws")) exact_sample(x) else quadrature_sample(x, draws)

@@ -1,9 +1,13 @@
 # Which columns of a table of draws are variables, and which are bookkeeping.
 
 marker_names <- list(
-  chain = c(".chain", "chain__", "chain", "Chain", "CHAIN", "chain_id"),
+  chain = c(
+    ".chain", "chain__", "chain", "Chain", "CHAIN", "chain_id",
+    ".CHAIN"
+  ),
   iteration = c(
-    ".iteration", "iter__", "iteration", "Iteration", "iter", "ITER"
+    ".iteration", "iter__", "iteration", "Iteration", "iter", "ITER",
+    "ITERATION", ".ITERATION"
   ),
   log_weight = ".log_weight"
 )
@@ -16,7 +20,7 @@ likely_bookkeeping <- c(
 
 # The names that posterior and Stan reserve.
 is_bookkeeping <- function(names) {
-  names %in% c(".chain", ".iteration", ".draw", ".log_weight") |
+  tolower(names) %in% c(".chain", ".iteration", ".draw", ".log_weight") |
     grepl("__$", names)
 }
 
@@ -51,10 +55,15 @@ variable_matrix <- function(columns, wanted) {
   }
   names <- names(columns)
   place <- match_variables(names, wanted$variables)
-  if (any(place != seq_along(place), na.rm = TRUE)) {
+  missing <- isTRUE(wanted$strict) && !all(is.na(chosen)) &&
+    any(nzchar(names[is.na(place)]))
+  if (missing || any(place != seq_along(place), na.rm = TRUE)) {
     refuse_draws(
       wanted, paste("draws of", quote_names(wanted$variables)),
-      paste("of", quote_names(names))
+      paste0(
+        "of ", quote_names(names), ", which lack ",
+        quote_names(wanted$variables[is.na(place)])
+      )
     )
   }
   x <- unlist(Map(column_numbers, columns, names, list(wanted)), FALSE, FALSE)
@@ -72,22 +81,26 @@ stan_columns <- function(names, wanted) {
 
 # The column of each variable. read.csv turns "beta[1]" into "beta.1.", and
 # CmdStan writes "beta.1". An array of one element may be "beta[1]" or "beta".
+# Capitals and outer spaces are ignored where that leaves no doubt.
 match_variables <- function(names, variables) {
   plain <- function(x) sub("\\.$", "", make.names(x))
   exact <- match(variables, names)
   loose <- match(plain(variables), plain(names))
   indexed <- function(i) match(sprintf("%s[%d]", variables, i), names)
   single <- ifelse(is.na(indexed(2)), indexed(1), NA)
-  ifelse(is.na(exact), ifelse(is.na(loose), single, loose), exact)
+  found <- ifelse(is.na(exact), ifelse(is.na(loose), single, loose), exact)
+  if (anyNA(found)) {
+    folded <- function(x) {
+      x <- tolower(plain(trimws(x)))
+      replace(x, x %in% x[duplicated(x)], NA)
+    }
+    alike <- match(folded(variables), folded(names), incomparables = NA)
+    found[is.na(found)] <- alike[is.na(found)]
+  }
+  found
 }
 
 drop_bookkeeping <- function(columns, wanted) {
-  if (is_long_form(columns)) {
-    refuse_draws(
-      wanted, "a table with a column for each variable",
-      "one in long form, with a column of values. Reshape it to wide form"
-    )
-  }
   test <- function(columns, f) vapply(columns, f, NA)
   columns <- columns[!is_bookkeeping(names(columns))]
   # With no names at all, a blank name marks nothing.
@@ -106,6 +119,10 @@ drop_bookkeeping <- function(columns, wanted) {
     function(columns) test(columns, is_counter),
     function(columns) test(columns, is_text)
   )
+  if (is.null(wanted$dimension)) {
+    surplus <- Reduce(`|`, lapply(surplus_tests, function(f) f(columns)))
+    wanted$dimension <- max(sum(!surplus), 1)
+  }
   for (is_surplus in surplus_tests) {
     if (length(columns) <= wanted$dimension) break
     kept <- columns[!is_surplus(columns)]
@@ -113,13 +130,6 @@ drop_bookkeeping <- function(columns, wanted) {
   }
   if (length(columns) != wanted$dimension) refuse_columns(columns, wanted)
   columns
-}
-
-# As ggmcmc, tidybayes and tidyr stack several variables.
-is_long_form <- function(columns) {
-  names <- sub("^\\.", "", tolower(names(columns)))
-  labels <- columns[names %in% c("parameter", "variable", "name")]
-  "value" %in% names && any(lengths(lapply(labels, unique)) > 1)
 }
 
 is_blank <- function(x) {

@@ -61,6 +61,51 @@ window_share <- 1 / 4
 # Series of less variance than this are constant, to rounding.
 least_variance <- 1e-11
 
+# Shares of the false-alarm rate: for the chains taken one at a time, for
+# strays, and of the rest, for each of three searches among products of scores.
+chain_share <- 0.08
+stray_share <- 0.02
+search_share <- 0.04
+
+# The products that each search puts to the test.
+most_suspects <- 8
+
+# A chain this many standard errors from the target is also tested by itself.
+odd_chain_z <- 4
+
+# An error that a pass rules out lies at least this many standard errors past
+# the threshold. Two would catch it 98% of the time; the rest is for a larger
+# scale, which widens its own standard error.
+power_margin <- 2.5
+
+# Draws in permuted order are accused only of what so few would show. It bears
+# on the level.
+permuted_ess <- 50
+
+# An atom is one of at most `most_atoms` values, with at least `least_atom`
+# separate visits, that the target's own draws explain with less than this
+# chance. Resampling repeats many values. They bear on the level.
+least_atom <- 6
+most_atoms <- 4
+atom_chance <- 1e-6
+
+# A continuous variable that ties as often as fewer values would is on a lattice
+# (100 is a step of 0.035 standard deviations). The second number is for values
+# of five digits or more, which were only saved so.
+least_values <- c(100, 3.5)
+
+## A run against a density
+
+# Limits on the draws probed, the steps of each, and evaluations in all.
+most_probed <- 10000
+most_probe_steps <- 200
+probe_budget <- 1e6
+
+# One less the correlation of a variable with its start: where the probe stops,
+# and what a pass needs. Within two equal modes far apart it reaches only 0.4.
+enough_forgotten <- 0.75
+least_forgotten <- 0.5
+
 ## Sequential tests
 
 # Shares of the starting wealth, for the learned sum of features and for the

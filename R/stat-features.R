@@ -1,5 +1,5 @@
 # The statistics that all checks share. A feature is a bounded function (a
-# shape) of one normal score, or a product of two, so it has moments even when
+# shape) of one normal score, or a product of a few, so it has moments even when
 # the target has none. The polynomial shapes are those of Neyman's smooth test.
 
 # Regions of a quantity's range, as probabilities.
@@ -147,18 +147,21 @@ single_features <- function(quantities) {
   feature_table(statistic, name, aspect, kind[column], column, shape)
 }
 
+shape_words <- c(
+  location = "", spread = "the square of ", skew = "the cube of ",
+  tails = "the fourth power of "
+)
+
 pair_features <- function(names, pairs, shape, partner_shape) {
   if (nrow(pairs) == 0) {
     return(NULL)
   }
-  linear <- partner_shape == "location"
-  term <- function(j, shape) {
-    paste0(if (shape == "spread") "the square of ", names[pairs[, j]])
-  }
+  linear <- shape == "location" & partner_shape == "location"
+  term <- function(j, shape) paste0(shape_words[shape], names[pairs[, j]])
   both <- paste(term(1, shape), "and", term(2, partner_shape))
   feature_table(
     paste("correlation of", both), both,
-    if (linear) "correlation" else "dependence", "pair",
+    ifelse(linear, "correlation", "dependence"), "pair",
     pairs[, 1], shape, pairs[, 2], partner_shape
   )
 }
@@ -166,12 +169,12 @@ pair_features <- function(names, pairs, shape, partner_shape) {
 feature_table <- function(statistic, quantity, aspect, kind, column, shape,
                           partner = 0L, partner_shape = NA_character_) {
   bound <- unname(shape_bounds[shape])
-  if (!is.na(partner_shape)) bound <- bound * shape_bounds[[partner_shape]]
+  if (!anyNA(partner_shape)) bound <- bound * c(shape_bounds[partner_shape])
   bound[aspect == "share"] <- 1
   columns <- list(
     statistic = statistic, quantity = quantity, aspect = aspect, kind = kind,
     column = column, shape = shape, partner = partner,
-    partner_shape = partner_shape, bound = bound
+    partner_shape = partner_shape, third = 0L, bound = unname(bound)
   )
   list2DF(lapply(columns, rep_len, length(column)))
 }
@@ -182,7 +185,8 @@ sum_features <- function(scores, features, batches) {
   shape_index <- function(name) match(name, colnames(feature_shapes), 0L)
   terms <- rbind(
     features$column, shape_index(features$shape),
-    features$partner, shape_index(features$partner_shape)
+    features$partner, shape_index(features$partner_shape),
+    features[["third"]] %||% 0L, shape_index("location")
   )
   storage.mode(terms) <- "integer"
   result <- .Call(C_feature_sums, scores, feature_shapes, terms, batches)

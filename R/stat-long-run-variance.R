@@ -9,7 +9,7 @@
 # The `mean`, `variance` and `long_run` variance of each feature of `scores`,
 # and `df`. All features share the window of the slowest, since a slow mode can
 # hide in a feature that looks fast.
-feature_moments <- function(scores, features) {
+feature_moments <- function(scores, features, share = window_share) {
   n <- nrow(scores)
   groups <- split(seq_len(nrow(features)), seq_len(nrow(features)) %/% 1024)
   parts <- lapply(groups, function(rows) {
@@ -17,13 +17,13 @@ feature_moments <- function(scores, features) {
     mean <- colSums(totals$sums) / n
     rbind(
       mean, pmax(totals$squares / n - mean^2, 0),
-      cosine_power(totals$sums, mean, n)
+      cosine_coefficients(totals$sums, mean, n)^2
     )
   })
   parts <- do.call(cbind, unname(parts))
   variance <- parts[2, ]
   power <- parts[-(1:2), , drop = FALSE]
-  budget <- ifelse(variance > least_variance, window_share * n * variance, Inf)
+  budget <- ifelse(variance > least_variance, share * n * variance, Inf)
   df <- 1
   total <- power[1, ]
   while (df < nrow(power) && all(total + power[df + 1, ] <= budget)) {
@@ -33,16 +33,16 @@ feature_moments <- function(scores, features) {
   list(mean = parts[1, ], variance = variance, long_run = total / df, df = df)
 }
 
-# Squared coefficients of the orthonormal cosine transform of n values, from
+# Coefficients of the orthonormal cosine transform of n values, from
 # their batch `sums`, by one Fourier transform a column (Makhoul 1980).
-cosine_power <- function(sums, mean, n) {
+cosine_coefficients <- function(sums, mean, n) {
   batches <- nrow(sums)
   sizes <- diff(floor(0:batches * as.double(n) / batches))
   folded <- c(seq(1, batches, by = 2), rev(seq(2, batches, by = 2)))
   spectrum <- stats::mvfft((sums - outer(sizes, mean))[folded, , drop = FALSE])
   k <- seq_len(min(most_cosines, batches - 1))
   phase <- exp(-1i * pi * k / (2 * batches))
-  2 / n * Re(spectrum[k + 1, , drop = FALSE] * phase)^2
+  sqrt(2 / n) * Re(spectrum[k + 1, , drop = FALSE] * phase)
 }
 
 # How much of the target lies where the run is still exploring. In a heavy tail

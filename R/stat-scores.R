@@ -12,13 +12,15 @@ sample_scorer <- function(pilot) {
   )
 }
 
-target_scorer <- function(target, names = NULL) {
+# The pilot `x` may be other than exact draws, with its own `density`.
+target_scorer <- function(target, names = NULL,
+                          x = sample_random(target, pilot_size), density = NULL,
+                          whole = is_discrete(space_of(target))) {
   space <- space_of(target)
-  x <- sample_random(target, pilot_size)
   colnames(x) <- names <- space$names %||% names %||% column_labels(space)
-  values <- followed_values(x, space)
+  values <- followed_values(x, space, whole)
   source <- source_of(target, x)
-  pilot <- unname(target_quantities(target, x, source, values))
+  pilot <- unname(target_quantities(target, x, source, values, density))
   quantities <- name_quantities(names, source, values)
   varies <- apply(pilot, 2, is_varying)
   varies[setdiff(seq_along(names), informative_columns(space))] <- FALSE

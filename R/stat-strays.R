@@ -1,16 +1,16 @@
 # Bounded statistics barely notice a rare draw that is wildly wrong, though it
 # ruins every mean. Such a draw is proof by itself.
 
-# The rows of `x` that lie further out than exact draws ever do. Only those
-# whose log `density` is well below a `typical` one are examined, and none that
-# rounding to six digits could have put there.
-stray_rows <- function(dist, x, density, typical) {
+# The rows of `x` that lie further out than exact draws do, but for this
+# `chance`. Only those whose log `density` is well below a `typical` one are
+# examined, and none that rounding to six digits could have put there.
+stray_rows <- function(dist, x, density, typical, chance = stray_chance) {
   floor <- typical - stray_depth
   rows <- which(is.finite(floor - density) & density < floor)
   if (length(rows) == 0) {
     return(integer())
   }
-  rows <- rows[which(chance_beyond(dist, x, rows, density) < stray_chance)]
+  rows <- rows[which(chance_beyond(dist, x, rows, density) < chance)]
   if (length(rows) == 0 || !can(dist, "gradient")) {
     return(rows)
   }

@@ -120,6 +120,122 @@ scenario(
   metropolis(prior_half_cauchy(1), 3, 1e4)
 )
 
+heading("Right sampler, as it is saved or shuffled")
+resampled <- function(n) {
+  x <- 4 * sample_random(normal(2), n)
+  x[sample(n, n, TRUE, exp(-rowSums(x^2) * 15 / 32)), ]
+}
+shuffled <- function(target, scale, n) {
+  each(target, function() {
+    start <- sample_random(target, 1)[1, ]
+    run_chain(kernel_rwm(target, scale), start, n)[sample(n), ]
+  })
+}
+# The stretch move of Goodman and Weare (2010), on a standard normal.
+stretch <- function(walkers, d, n) {
+  x <- sample_random(normal(d), walkers)
+  run <- array(0, c(n, walkers, d))
+  for (i in seq_len(n)) {
+    for (own in split(seq_len(walkers), 1:2)) {
+      other <- x[sample(seq_len(walkers)[-own], length(own), TRUE), ]
+      z <- (1 + runif(length(own)))^2 / 2
+      y <- other + z * (x[own, ] - other)
+      ratio <- z^(d - 1) * exp(rowSums(x[own, ]^2 - y^2) / 2)
+      taken <- runif(length(own)) < ratio
+      x[own[taken], ] <- y[taken, ]
+    }
+    run[i, , ] <- x
+  }
+  run
+}
+series <- function(n, d, rho, scale = 1) {
+  function() scale * autoregression(n, d, rho) # nolint: object_usage.
+}
+shared_noise <- function(share, chains) {
+  each(normal(2), function() {
+    noise <- series(1000, 2, 0.5, sqrt(share))()
+    lapply(seq_len(chains), function(chain) {
+      noise + series(1000, 2, 0.5, sqrt(1 - share))()
+    })
+  })
+}
+saved <- function(target) {
+  each(target, function() signif(sample_random(target, 4000), 6))
+}
+scenario("Real: resampled particles", 300, each(normal(2), \() resampled(5000)))
+scenario("Real: shuffled, scale 6", 100, shuffled(normal(2), 6, 1e4))
+scenario("Real: shuffled, scale 0.3", 100, shuffled(normal(2), 0.3, 1e4))
+scenario("Real: shuffled, funnel", 100, shuffled(funnel(2), 1.5, 1e4))
+scenario("Real: 16 chains correlated by 0.9", 200, shared_noise(0.9, 16))
+scenario("Real: 4 chains correlated by 0.2", 200, shared_noise(0.2, 4))
+scenario("Real: 20 independent chains", 200, shared_noise(0, 20))
+scenario("Real: 32 walkers", 100, each(normal(3), \() stretch(32, 3, 600)))
+scenario("Real: six digits of N(1000, 0.1)", 300, saved(prior_normal(1e3, 0.1)))
+scenario("Real: six digits of Beta(1, 0.2)", 300, saved(prior_beta(1, 0.2)))
+
+heading("Without exact draws")
+density_only <- function(d) target_custom(\(x) -sum(x^2) / 2, numeric(d))
+by_reference <- function(run, trusted) {
+  function(runs) {
+    lapply(seq_len(runs), function(i) {
+      check_draws(run(), target_reference(trusted()))[c("verdict", "p_value")]
+    })
+  }
+}
+for (rho in c(0, 0.8, 0.98)) {
+  scenario(
+    paste("Density: right, 2-D, 1,000, AR(1)", rho), 1700,
+    each(density_only(2), series(1000, 2, rho))
+  )
+  scenario(
+    paste("Reference of 500: right, 3-D, 2,000, both AR(1)", rho), 1700,
+    by_reference(series(2000, 3, rho), series(500, 3, rho))
+  )
+}
+tempered <- series(5000, 10, 0, 1 / sqrt(0.9))
+scenario("Density: tempered, 10-D", 200, each(density_only(10), tempered))
+scenario(
+  "Reference of 5,000: tempered, 10-D", 200,
+  by_reference(tempered, series(5000, 10, 0))
+)
+
+heading("Error of the size that a pass ruled out")
+# `plant(x, size)` puts into a second run what the pass of a first ruled out.
+audit <- function(target, draw, aspect, plant) {
+  each(target, function() {
+    rows <- check_draws(draw(), target)$statistics
+    own <- rows$aspect == aspect & rows$kind %in% c("coordinate", "overall")
+    own <- own & (rows$kind == "coordinate" | aspect == "overall spread")
+    plant(draw(), max(rows$ruled_out[own]))
+  })
+}
+first_is <- function(f) function(x, size) cbind(f(x[, 1], size), x[, -1])
+forms <- list(
+  shift = list("location", first_is(\(x, e) x + e)),
+  `shift of a fifth` = list(
+    "location", first_is(\(x, e) x + 5 * e * (runif(length(x)) < 0.2))
+  ),
+  wider = list("spread", first_is(\(x, e) x * (1 + e))),
+  narrower = list("spread", first_is(\(x, e) x * (1 - e))),
+  `a tenth wider` = list("spread", first_is(function(x, e) {
+    x * sqrt(1 + 10 * ((1 + e)^2 - 1) * (runif(length(x)) < 0.1))
+  })),
+  `all wider` = list("overall spread", \(x, e) x * (1 + e))
+)
+for (form in names(forms)) {
+  planted <- function(target, draw) {
+    audit(target, draw, forms[[form]][[1]], forms[[form]][[2]])
+  }
+  scenario(
+    paste("Audit: 600 draws,", form), 200,
+    planted(normal(2), series(600, 2, 0))
+  )
+  scenario(
+    paste("Audit: AR(1) 0.5, 10,000,", form), 200,
+    planted(normal(3), series(1e4, 3, 0.5))
+  )
+}
+
 heading("Right kernel, trapped")
 scenario(
   "Modes 8 apart, Metropolis, 5,000", 100,

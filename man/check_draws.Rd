@@ -4,29 +4,33 @@
 \alias{check_draws}
 \title{Does a finished run follow the target?}
 \usage{
-check_draws(draws, target, alpha = 0.001)
+check_draws(draws, target, alpha = 0.001, seconds = Inf)
 }
 \arguments{
 \item{draws}{A vector, a matrix or data frame with one draw a row, an array
 of iterations by chains by variables, a list of chains of any lengths, any
-coda or posterior object, or the result of \code{mcmc::metrop()},
-\code{adaptMCMC::MCMC()} or \code{rmcmc::sample_chain()}. Columns are matched to
-the target's \link[=variable_names]{variables by name}, or else by position.
-Bookkeeping columns (\code{lp__}, \code{.chain},
-row numbers) and a data frame's empty rows are ignored, and draws with a
-\code{.log_weight} are resampled.}
+coda or posterior object, a table in long form, the result of
+\code{mcmc::metrop()}, \code{adaptMCMC::MCMC()}, \code{rmcmc::sample_chain()} or
+\code{mcmcensemble::MCMCEnsemble()}, or any class that has a method for
+\code{\link[=unwrap_draws]{unwrap_draws()}}, such as a Stan fit. Columns are matched to the target's
+\link[=variable_names]{variables by name}, or by position if none has such a
+name. Bookkeeping columns (\code{lp__}, \code{.chain}, row numbers) are ignored, and
+draws with a \code{.log_weight} are resampled.}
 
 \item{target}{The distribution that they should follow.}
 
 \item{alpha}{The chance of failing a right sampler.}
+
+\item{seconds}{A limit on the time spent moving draws, for a target that has
+only a density.}
 }
 \value{
 A \link[=mcmclab_check]{check result} with the further fields \code{n_draws},
 \code{n_chains} and \code{effective_draws} (of the slowest statistic).
 }
 \description{
-Compares the draws of an MCMC run with exact draws of the target, allowing
-for autocorrelation. It tells a run that is wrong (\code{"fail"}) from one that is
+Compares the draws of an MCMC run with the target, allowing for
+autocorrelation. It tells a run that is wrong (\code{"fail"}) from one that is
 too slow or too short to judge (\code{"inconclusive"}). To test a sampler however
 slowly it mixes, use \code{\link[=check_kernel]{check_kernel()}}.
 }
@@ -39,6 +43,23 @@ spread, skew, tails and the mass of some ranges of quantiles. Pairs are
 tested for dependence, and mixture components and the values of discrete
 variables for their share. Every statistic is bounded, so the target needs no
 moments. See \link{mcmclab_check} for the units of the errors.
+}
+
+\section{Targets without exact draws}{
+
+Against a \code{\link[=target_custom]{target_custom()}} that has only a log density, up to 10,000 of the
+draws are each moved by Metropolis steps on that density, at most a million
+in all. Right draws do not drift. This cannot show a mode that the run never
+finds, nor the weights of modes far apart. Against a \code{\link[=target_reference]{target_reference()}},
+the errors of both runs are allowed for.
+}
+
+\section{Runs as they are saved}{
+
+Rounding is detected, and the target's draws are rounded alike. Rows are
+taken to be in sampling order, unless values recur out of order or they come
+from \code{rstan::extract()}: then only a large error fails. Chains that move
+together, as with a shared seed, are allowed for.
 }
 
 \section{Standard errors}{
@@ -55,9 +76,12 @@ below \code{alpha}.
 
 \section{Verdicts}{
 
-A pass needs about 200 effective draws of the slowest statistic. A draw that
-is not finite or lies outside the support fails, as does one that leaves the
-bulk for a place that exact draws reach with probability below 1e-20. A run
+A pass needs about 200 effective draws of the slowest statistic, and must
+rule out a scale error of 50\%. It says so if its evidence is suspicious
+(p < 0.01). A draw that is not finite or lies outside the support fails, as
+does one further out than a run of that length goes, an atom in a continuous
+variable, or one wrong chain among right ones. Rows of \code{NA} within a chain, a
+frozen variable and a lattice are inconclusive. A run
 that mixes well but never finds part of the target, such as a second mode,
 also fails: its draws are wrong, even if its kernel is right. Remove warm-up
 first; a failure that warm-up alone explains is reported as inconclusive. A
@@ -71,6 +95,9 @@ draws <- run_chain(kernel_rwm(target, 2), init = c(0, 0), n = 20000)
 check_draws(draws, target)
 check_draws(1.2 * draws, target)
 check_draws(draws[1:300, ], target)
+
+own <- target_custom(function(x) -sum(x^2) / 2, like = c(0, 0))
+check_draws(matrix(rnorm(4000, sd = 1.2), ncol = 2), own)
 }
 \references{
 Lazarus, E., Lewis, D. J., Stock, J. H. and Watson, M. W. (2018). HAR

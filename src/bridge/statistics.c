@@ -5,9 +5,9 @@
 
 enum {
   SHAPE_LENGTH = sizeof(feature_shape) / sizeof(double),
-  /* A term is a column of scores and a shape, then a second such pair, which
-   * is (0, 0) if there is none. All count from 1. */
-  TERM_LENGTH = 4,
+  /* A term is a column of scores and a shape, for each factor. All count from
+   * 1, and a later factor that is absent has column 0. */
+  TERM_LENGTH = 2 * MOST_FACTORS,
   CELLS_PER_CHUNK = 1 << 16
 };
 
@@ -30,9 +30,11 @@ static void sum_features(void *data, chunk part) {
   const feature_job *job = data;
   for (R_xlen_t f = part.first; f < part.first + part.count; f++) {
     const int *term = job->terms + f * TERM_LENGTH;
-    job->squares[f] = feature_batch_sums(
-        factor_at(job, term), factor_at(job, term + 2), job->rows, job->batches,
-        job->sums + f * job->batches);
+    const feature_factor factors[MOST_FACTORS] = {factor_at(job, term),
+                                                  factor_at(job, term + 2),
+                                                  factor_at(job, term + 4)};
+    job->squares[f] = feature_batch_sums(factors, job->rows, job->batches,
+                                         job->sums + f * job->batches);
   }
 }
 

@@ -12,17 +12,17 @@ SIMD_INLINE double shape_at(const feature_shape *shape, double score) {
 
 /* Fills `values` from row `start` on, and returns their sum of squares. */
 static SIMD_LOOPS(double, evaluate,
-                  (feature_factor first, feature_factor second, int start,
-                   int n, double *restrict values),
-                  (first, second, start, n, values)) {
-  const feature_shape shape = *first.shape;
-  const double *scores = first.scores + start;
+                  (const feature_factor *factors, int start, int n,
+                   double *restrict values),
+                  (factors, start, n, values)) {
+  const feature_shape shape = *factors[0].shape;
+  const double *scores = factors[0].scores + start;
   FOR_LANES (i, n) {
     values[i] = shape_at(&shape, scores[i]);
   }
-  if (second.scores) {
-    const feature_shape other_shape = *second.shape;
-    const double *other_scores = second.scores + start;
+  for (int k = 1; k < MOST_FACTORS && factors[k].scores; k++) {
+    const feature_shape other_shape = *factors[k].shape;
+    const double *other_scores = factors[k].scores + start;
     FOR_LANES (i, n) {
       values[i] *= shape_at(&other_shape, other_scores[i]);
     }
@@ -43,19 +43,18 @@ SIMD_INLINE double sum_of(const double *values, int n) {
 }
 
 SIMD_LOOPS(double, feature_batch_sums,
-           (feature_factor first, feature_factor second, int rows, int batches,
-            double *sums),
-           (first, second, rows, batches, sums)) {
+           (const feature_factor *factors, int rows, int batches, double *sums),
+           (factors, rows, batches, sums)) {
   double values[BLOCK], squares = 0, sum = 0;
   int batch = 0;
   int64_t batch_end = rows / batches;
   for (int start = 0, n = 0; start < rows; start += n) {
     n = rows - start < BLOCK ? rows - start : BLOCK;
     if (batches == rows) {
-      squares += evaluate(first, second, start, n, sums + start);
+      squares += evaluate(factors, start, n, sums + start);
       continue;
     }
-    squares += evaluate(first, second, start, n, values);
+    squares += evaluate(factors, start, n, values);
     for (int done = 0, stop = 0; done < n; done = stop) {
       stop = batch_end - start < n ? (int)(batch_end - start) : n;
       sum += sum_of(values + done, stop - done);

@@ -17,11 +17,14 @@ typedef struct {
   const feature_shape *shape;
 } feature_factor;
 
+enum { MOST_FACTORS = 3 };
+
 /* Cuts `rows` rows into `batches` runs, run b ending before row
  * floor((b + 1) rows / batches), and writes the sum of the feature over each.
- * The feature is `first`, times `second` unless that has no scores. Returns the
- * sum of its squares. Needs 1 <= batches <= rows. */
-double feature_batch_sums(feature_factor first, feature_factor second, int rows,
-                          int batches, double *sums);
+ * The feature is the product of those of its MOST_FACTORS `factors` that have
+ * scores, as the first must. Returns the sum of its squares. Needs 1 <= batches
+ * <= rows. */
+double feature_batch_sums(const feature_factor *factors, int rows, int batches,
+                          double *sums);
 
 #endif

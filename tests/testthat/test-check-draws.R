@@ -40,7 +40,7 @@ test_that("priors, simplexes and products are checked", {
   }
   target <- prior_dirichlet(c(2, 3, 5))
   x <- sample_random(target, 2000)
-  expect_verdict(signif(x, 6), target, "pass", "rounding")
+  expect_verdict(signif(x, 6), target, "pass", "rules out")
   expect_verdict(x * 1.01, target, "fail", "2,000 draws are outside")
   expect_verdict(rdirichlet(2000, c(3, 4, 6)), target, "fail", "Wrong")
   expect_verdict(c(1, -2), prior_half_normal(1), "fail", "draw 2, at \\(-2\\)")

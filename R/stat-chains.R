@@ -1,0 +1,60 @@
+# What the chains of a run show when they are set side by side.
+
+# For the location and spread of each score, over the stretch that most chains
+# share: their slowest `cosines`, by frequency, feature and chain, and their
+# `means`. NULL if there are not two `chains` to compare.
+chain_spectra <- function(scores, lengths, features) {
+  chains <- which(lengths >= max(stats::median(lengths) / 2, 8))
+  basic <- which(features$aspect %in% c("location", "spread", "overall spread"))
+  if (length(chains) < 2 || length(basic) == 0) {
+    return(NULL)
+  }
+  size <- min(lengths[chains])
+  batches <- min(size, 64)
+  rows <- outer(seq_len(size), (cumsum(lengths) - lengths)[chains], `+`)
+  if (length(rows) < nrow(scores)) scores <- scores[c(rows), , drop = FALSE]
+  sums <- sum_features(scores, features[basic, ], batches * length(chains))$sums
+  dim(sums) <- c(batches, length(sums) / batches)
+  means <- colSums(sums) / size
+  cosines <- cosine_coefficients(sums, means, size)
+  dim(cosines) <- c(batches - 1, length(chains), length(basic))
+  list(
+    cosines = aperm(cosines, c(1, 3, 2)), chains = chains, size = size,
+    means = t(matrix(means, length(chains))), features = basic
+  )
+}
+
+# How alike the chains move, from 1 / k if k are independent to 1 if they are
+# the same; or NULL if they may be independent. Then at each frequency this
+# share is Beta(1 / 2, (k - 1) / 2), and a mean of them is nearly a beta too.
+chain_coherence <- function(spectra) {
+  k <- length(spectra$chains)
+  if (k == 0) {
+    return(NULL)
+  }
+  together <- rowSums(spectra$cosines, dims = 2)^2
+  share <- together / (k * rowSums(spectra$cosines^2, dims = 2) + 1e-20)
+  for (window in unique(pmin(c(4, 16, 63), nrow(share)))) {
+    largest <- max(colMeans(share[seq_len(window), , drop = FALSE]))
+    total <- window * (k + 2) / 2 - 1
+    chance <- stats::pbeta(1 - largest, total - total / k, total / k)
+    if (chance * ncol(share) < 0.01) {
+      return(largest)
+    }
+  }
+}
+
+# The chain that is furthest from the `expected` means of all features, if it is
+# far, with any others that are; NULL unless most chains are near.
+odd_chains <- function(spectra, expected, squared_error) {
+  if (is.null(spectra)) {
+    return(NULL)
+  }
+  slowest <- spectra$cosines[seq_len(7), , , drop = FALSE]
+  own <- spectra$features
+  variance <- rowMeans(colMeans(slowest^2)) / spectra$size + squared_error[own]
+  z <- abs(spectra$means - expected[own]) / sqrt(variance + least_variance)
+  z <- apply(z, 2, max)
+  odd <- which(z > odd_chain_z)
+  if (length(odd) <= length(z) / 2) spectra$chains[odd[order(-z[odd])]]
+}
