@@ -116,10 +116,13 @@ measure_sampler <- function(sampler, target, alpha) {
   ess <- c(
     least_ess(run, posterior::ess_bulk), least_ess(run, posterior::ess_tail)
   )
-  per <- function(cost) if (cost > 0) min(ess) / cost else NA_real_
+  # A variable of few values has a bulk, but may have no tails.
+  least <- min(ess, na.rm = !is.na(ess[[1]]))
+  per <- function(cost) if (cost > 0) least / cost else NA_real_
   largest <- function(aspect) {
     rows <- check$statistics
-    errors <- rows$error[rows$aspect == aspect & rows$kind == "coordinate"]
+    own <- rows$kind %in% c("coordinate", "discrete")
+    errors <- rows$error[own & rows$aspect == aspect]
     if (length(errors) > 0) max(abs(errors)) else NA_real_
   }
   squares <- second_moment_errors(run, target)

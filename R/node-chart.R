@@ -17,7 +17,9 @@ max_widenings <- 4
 # A chart about the mode of `log_f` that is nearest uphill of the point `start`.
 # Distances to bounds stay between 1 / `limit` and `limit`. Within the first
 # reach, no cell is wider than `mesh`.
-new_chart <- function(log_f, box, start, limit = 1e300, mesh = Inf) {
+# `marks` may list, for each axis, values at which the first cells must end.
+new_chart <- function(log_f, box, start, limit = 1e300, mesh = Inf,
+                      marks = NULL) {
   chart <- list(
     box = box, edges = chart_edges(box, limit), mesh = mesh, widenings = 0
   )
@@ -29,8 +31,18 @@ new_chart <- function(log_f, box, start, limit = 1e300, mesh = Inf) {
   z <- c(push_points(bounds_map(box[1, ], box[2, ]), matrix(start, 1)))
   peak <- find_peak(height, pmin(pmax(z, chart$edges[1, ]), chart$edges[2, ]))
   chart$centre <- peak$z
-  chart$stretch <- chart_unit * peak_root(height, peak)
+  chart$stretch <- chart_unit * if (any(lengths(marks) > 0)) {
+    diag(peak$widths, length(z))
+  } else {
+    peak_root(height, peak)
+  }
   units <- diag(chart$stretch)
+  chart$cuts <- lapply(seq_along(z), function(j) {
+    if (length(marks[[j]]) > 0) {
+      at <- push_points(bounds_map(box[1, j], box[2, j]), matrix(marks[[j]]))
+      asinh((c(at) - peak$z[[j]]) / units[[j]])
+    }
+  })
   reach <- ifelse(
     is_open_axis(box), first_reach$line[[ncol(box)]] / chart_unit,
     pmax(first_reach$log / units, 2 * sinh(chart_bulk))

@@ -15,6 +15,7 @@ abilities <- c(
   gradient = "a gradient: `target_custom()` or `target_tabulated()` had none",
   draws = "exact draws: `target_custom()` was given no `sample`",
   cube = "Sobol draws: it has no map from the unit cube",
+  smooth_cube = "a continuous map from the unit cube",
   constant = "a normalised density: it is known only up to a constant",
   volume = paste(
     "a density on R^n: it is discrete, or lies on a simplex or among symmetric",

@@ -82,8 +82,8 @@ target_linear_model <- function(y, X, groups = list(), beta_sd = Inf,
 }
 
 as_scale_prior <- function(prior, arg) {
-  node <- node_of(prior, c("density", "constant", "volume"), arg)
-  if (node$dimension != 1 || column_bounds(space_of(prior))[[1]] < 0) {
+  node <- node_of(prior, c("density", "constant", "volume", "cube"), arg)
+  if (node$dimension != 1 || scale_range(prior)[[1]] < 0) {
     abort_argument(
       arg, "a distribution of one positive number, such as `prior_half_t(3)`",
       sprintf("`%s`", strtrim(format(prior), 60))

@@ -6,7 +6,10 @@ block_width <- function(block) {
 }
 
 block_matrix <- function(block) {
-  if (is.factor(block)) diag(nlevels(block))[block, , drop = FALSE] else block
+  if (!is.factor(block)) {
+    return(block)
+  }
+  outer(as.integer(block), seq_len(nlevels(block)), `==`)
 }
 
 # The widest block that a rotation leaves with the same prior. X must also be

@@ -62,7 +62,7 @@ linear_budget <- function(blocks, widths, scales, lead = which.max(widths)) {
   own <- sum(widths[lead])
   rest <- sum(widths) - own + 1
   dense <- rest + if (lead > 0 && !is.factor(blocks[[lead]])) own else 0
-  a_point <- (1.5 * own + 0.5 * rest) * (rest + 2)^2
+  a_point <- (1.5 * own + 0.5 * rest) * (rest + 2)^2 + 60 * own
   # R's own linear algebra, which reduces the design twice, is the slower.
   work <- max(
     10 * (nrow(blocks[[1]]) + 4 * dense) * dense^2,
@@ -81,7 +81,7 @@ linear_budget <- function(blocks, widths, scales, lead = which.max(widths)) {
       "limit"
     )
   }
-  min(max_table_points, 10 * max_linear_work / a_point)
+  min(max_table_points, 3 * max_linear_work / a_point)
 }
 
 assert_identified <- function(x, beta_sd, sd) {
@@ -112,13 +112,16 @@ scales_log_density <- function(params, priors) {
 
 tabulate_scales <- function(params, priors, model, budget) {
   log_f <- scales_log_density(params, priors)
-  box <- vapply(priors, \(prior) column_bounds(space_of(prior)), numeric(2))
+  box <- vapply(priors, scale_range, numeric(2))
   power <- 1 + model$variances
   spread <- euclidean_norm(model$y - mean(model$y)) / sqrt(length(model$y))
   start <- pmin(pmax((if (spread > 0) spread else 1)^power, box[1, ]), box[2, ])
   inside <- start > box[1, ] & start < box[2, ]
   start[!inside] <- pmin(colMeans(box), 2 * box[1, ] + 1)[!inside]
-  chart <- new_chart(log_f, unname(box), start, max_scale^power)
+  marks <- lapply(unname(priors), function(prior) {
+    if (!inherits(node_of(prior), "law_node")) landmarks(node_of(prior))
+  })
+  chart <- new_chart(log_f, unname(box), start, max_scale^power, marks = marks)
   open <- box[2, ] == Inf
   chart$edges[2, open] <- pmin(
     chart$edges[2, ], chart$centre + power * max_scale_rise
@@ -126,12 +129,33 @@ tabulate_scales <- function(params, priors, model, budget) {
   solve_table(log_f, chart, abort_scales, budget)
 }
 
+# The ends of a prior's support, which may have gaps.
+scale_range <- function(prior) {
+  node <- node_of(prior)
+  law <- if (is.null(support_box(node))) marginals_of(node, 1)[[1]]
+  if (is.null(law)) {
+    return(c(column_bounds(space_of(prior))))
+  }
+  law$quantile(c(0, 1), TRUE)
+}
+
+# Points within each component of a prior, so that no narrow one is missed.
+landmarks <- function(node) {
+  if (!is.null(node$maps)) {
+    c(push_through(node$maps, matrix(landmarks(node$parts[[1]]))))
+  } else if (inherits(node, c("mixture_node", "directional_node"))) {
+    unlist(lapply(node$parts, landmarks))
+  } else {
+    c(sobol_draws(node, if (inherits(node, "law_node")) 1L else 32L, 0, FALSE))
+  }
+}
+
 abort_scales <- function(cause) {
   abort_mcmclab(
     paste("The posterior of the scales cannot be found to 1e-8:", switch(cause,
       budget = paste(
         "its table does not converge. The model may fit `y` exactly, which",
-        "makes it improper, or a prior may be too rough."
+        "makes it improper; or a prior is too rough, or the rows too many."
       ),
       paste(
         "it is improper, as when the model fits `y` exactly, or has mass at",

@@ -98,7 +98,7 @@ table_node <- function(table) {
   new_node("table_node", "table", length(chart$centre), list(
     chart$box[1, ], chart$box[2, ], chart$edges, chart$centre, chart$stretch,
     tree, boxes, t(matrix(series, length(at)))
-  ))
+  ), lacks = if (length(chart$centre) > 1) "smooth_cube")
 }
 
 # f(), remembered in the environment `memory` under `key`.

@@ -56,7 +56,8 @@ cell_size <- function(chart) length(cell_rule()$points)^length(chart$centre)
 # Cells are the columns of `low` and `high`, their corners. A fork has an `axis`
 # and its children at `first` and after it. A leaf has an axis of 0 and, once it
 # is evaluated, the `logs` of its values and their `summaries`. The first cuts
-# meet at the mode, part the bulk from the tails, and make the chart's mesh.
+# meet at the mode, part the bulk from the tails, and follow the chart's
+# cuts and mesh.
 first_cells <- function(chart) {
   reach <- chart$reach
   axes <- seq_len(ncol(reach))
@@ -71,6 +72,10 @@ first_cells <- function(chart) {
     cells <- split_cells(cells, which(inner), a, side * chart_bulk)
   }
   for (a in axes) {
+    for (cut in chart$cuts[[a]]) {
+      across <- cells$axis == 0 & cells$low[a, ] < cut & cut < cells$high[a, ]
+      if (any(across)) cells <- split_cells(cells, which(across), a, cut)
+    }
     repeat {
       low <- cells$low[a, ]
       high <- cells$high[a, ]

@@ -3,9 +3,9 @@
 plot.mcmclab_benchmark <- function(x, ...) {
   assert_can_plot()
   measures <- c(
-    ess_per_evaluation = "ESS per evaluation",
-    ess_per_second = "ESS per second", location_error = "Largest shift (sd)",
-    scale_error = "Largest scale error"
+    ess_per_evaluation = "ESS per\nevaluation",
+    ess_per_second = "ESS per\nsecond", location_error = "Largest\nshift (sd)",
+    scale_error = "Largest\nscale error"
   )
   needed <- c("sampler", "target", "verdict", names(measures))
   if (nrow(x) == 0 || !all(needed %in% names(x))) {
@@ -36,7 +36,8 @@ plot.mcmclab_benchmark <- function(x, ...) {
     ggplot2::geom_point(size = 2, position = ggplot2::position_dodge(0.6)) +
     ggplot2::facet_wrap("measure", nrow = 1, scales = "free_x") +
     ggplot2::scale_x_log10(
-      breaks = few_log_breaks, labels = function(x) sprintf("%g", x)
+      breaks = few_log_breaks,
+      labels = function(x) sub("e[+]0", "e", sprintf("%.3g", x))
     ) +
     ggplot2::scale_colour_manual(
       NULL,

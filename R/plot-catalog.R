@@ -45,6 +45,14 @@ gallery_marks <- function(dist) {
     curve <- density_curve(dist, exact, padded(density_bulk(exact)))
     return(data.frame(x = curve$x, y = curve$density, path = 1))
   }
+  if (dimension(dist) == 1 && is_discrete(space_of(dist))) {
+    runs <- rle(sort(exact$points))
+    return(data.frame(
+      x = rep(runs$values, each = 2),
+      y = c(rbind(0, proportions(runs$lengths))),
+      path = rep(seq_along(runs$values), each = 2)
+    ))
+  }
   if (dimension(dist) == 2 && has_smooth_density(dist) && !on_simplex(dist)) {
     paths <- plane_contours(dist, exact)
     if (nrow(paths) > 0) {

@@ -1,7 +1,8 @@
 # Distributions with two free coordinates: in the plane, or on a triangle.
 
 plane_contours <- function(dist, exact) {
-  chart <- if (can(dist, "cube") && hypercube_dimension(dist) == 2) {
+  smooth <- can(dist, "cube") && can(dist, "smooth_cube")
+  chart <- if (smooth && hypercube_dimension(dist) == 2) {
     source_chart(dist)
   } else {
     # A user's own density is slower, and so gets fewer grid lines.

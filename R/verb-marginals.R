@@ -6,6 +6,8 @@
 #' of these, and for coordinates that a transform leaves alone. Otherwise the
 #' error, of class `mcmclab_error_no_closed_form`, points to [expectation()].
 #'
+#' Posteriors, such as [target_tabulated()] gives, have none in any dimension.
+#'
 #' @param dist,x A [distribution].
 #' @param q Points, one a row, each coordinate of which goes to its own
 #'   marginal. A vector as long as `coordinates` is one point; any other vector

@@ -5,6 +5,9 @@
 #' linear maps, shifts, mixtures and products of these. Otherwise the error, of
 #' class `mcmclab_error_no_closed_form`, points to [expectation()].
 #'
+#' [target_linear_model()] and [target_tabulated()] have means and variances by
+#' quadrature, good to 1e-8. Their skewness and kurtosis are `NA`.
+#'
 #' @param dist,x A [distribution].
 #' @param ... Unused.
 #' @return `exact_moments()` gives a list with `mean` and `variance`. Above one

@@ -27,6 +27,10 @@ funnel and the banana of a normal, for an unconstrained Dirichlet, and for
 linear maps, shifts, mixtures and products of these. Otherwise the error, of
 class \code{mcmclab_error_no_closed_form}, points to \code{\link[=expectation]{expectation()}}.
 }
+\details{
+\code{\link[=target_linear_model]{target_linear_model()}} and \code{\link[=target_tabulated]{target_tabulated()}} have means and variances by
+quadrature, good to 1e-8. Their skewness and kurtosis are \code{NA}.
+}
 \examples{
 exact_moments(prior_half_t(nu = 3))
 exact_moments(prior_dirichlet(c(2, 3, 5)))

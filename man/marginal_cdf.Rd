@@ -34,6 +34,9 @@ Dirichlet (they are Betas), and for shifts, scalings, mixtures and products
 of these, and for coordinates that a transform leaves alone. Otherwise the
 error, of class \code{mcmclab_error_no_closed_form}, points to \code{\link[=expectation]{expectation()}}.
 }
+\details{
+Posteriors, such as \code{\link[=target_tabulated]{target_tabulated()}} gives, have none in any dimension.
+}
 \examples{
 shares <- prior_dirichlet(c(2, 3, 5))
 marginal_cdf(shares, c(0.1, 0.2), coordinates = 1)

@@ -16,13 +16,21 @@ double conditional_cost(const linear_model *m) {
   return (1.5 * lead + 0.5 * width) * width * width;
 }
 
+/* Kahan's summation. Over thousands of effects, plain rounding would be more
+ * than a table can bear. */
+SIMD_INLINE void add_compensated(double term, double *sum, double *lost) {
+  const double owed = term + *lost, grown = *sum + owed;
+  *lost = owed - (grown - *sum);
+  *sum = grown;
+}
+
 /* Rotates in a row that is zero before column `first`, by the Givens rotations
  * without square roots of Gentleman (1973, J. Inst. Maths Applics 12:329).
  * Normal equations would square the condition number, and the weights here
  * differ by any factor. */
 SIMD_INLINE void add_row(int n, ptrdiff_t rest, const double *values,
                          ptrdiff_t first, double *weight, conditional c,
-                         double *row) {
+                         double *row, double *lost) {
   double kept[BLOCK], added[BLOCK];
   for (ptrdiff_t k = first; k <= rest; k++)
     fill_lanes(n, values[k], row + k * n);
@@ -47,7 +55,8 @@ SIMD_INLINE void add_row(int n, ptrdiff_t rest, const double *values,
       }
   }
   FOR_LANES (i, n) {
-    c.pivot[rest * n + i] += weight[i] * row[rest * n + i] * row[rest * n + i];
+    add_compensated(weight[i] * row[rest * n + i] * row[rest * n + i],
+                    c.pivot + rest * n + i, lost + i);
   }
 }
 
@@ -56,7 +65,8 @@ static SIMD_LOOPS(void, eliminate,
                   (n, m, c, row)) {
   const ptrdiff_t rest = m->rest;
   const double *sigma = noise_sd(n, m, c.sd);
-  double weight[BLOCK], noise[BLOCK], prior[BLOCK];
+  double weight[BLOCK], noise[BLOCK], prior[BLOCK], lost[BLOCK];
+  fill_lanes(n, 0, lost);
   memset(c.triangle, 0, sizeof *row * triangle_size(m) * n);
   fill_lanes(n, 0, c.pivot + rest * n);
   for (ptrdiff_t j = 0; j < rest; j++) {
@@ -71,7 +81,7 @@ static SIMD_LOOPS(void, eliminate,
   }
   for (ptrdiff_t j = 0; j <= rest; j++) {
     memcpy(weight, noise, sizeof *weight * n);
-    add_row(n, rest, m->rest_rows + j * (rest + 1), j, weight, c, row);
+    add_row(n, rest, m->rest_rows + j * (rest + 1), j, weight, c, row, lost);
   }
   if (m->lead == 0)
     return;
@@ -87,7 +97,7 @@ static SIMD_LOOPS(void, eliminate,
       c.lead_precision[j * n + i] = precision;
       weight[i] = noise[i] * (prior[i] / precision);
     }
-    add_row(n, rest, m->lead_rows + j * (rest + 1), 0, weight, c, row);
+    add_row(n, rest, m->lead_rows + j * (rest + 1), 0, weight, c, row, lost);
   }
 }
 
@@ -108,7 +118,8 @@ SIMD_LOOPS(void, log_marginal,
             double *out),
            (n, m, given, out)) {
   const double *sigma = noise_sd(n, m, given->sd);
-  double sum[BLOCK];
+  double sum[BLOCK], lost[BLOCK];
+  fill_lanes(n, 0, lost);
   fill_lanes(n, 0, sum);
   for (ptrdiff_t j = 0; j < m->effects; j++) {
     const bool leads = j < m->lead;
@@ -117,7 +128,7 @@ SIMD_LOOPS(void, log_marginal,
     const double *sd =
         prior_sd(n, m, given->sd, leads ? m->lead_at : rest_at(m, j - m->lead));
     FOR_LANES (i, n) {
-      sum[i] += log(precision[i] * sd[i] * sd[i]);
+      add_compensated(log(precision[i] * sd[i] * sd[i]), sum + i, lost + i);
     }
   }
   const double constant = m->constant + (double)m->effects * HALF_LOG_TWO_PI;

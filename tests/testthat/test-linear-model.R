@@ -174,6 +174,21 @@ test_that("a change of units changes nothing else", {
   }
 })
 
+test_that("a mixed prior mixes the evidence, however narrow its parts", {
+  evidence <- function(tau) {
+    log_evidence(target_linear_model(
+      sleep$extra, rep(1, 20), list(id = sleep$ID), tau = tau
+    ))
+  }
+  for (parts in list(
+    list(prior_gamma(1e6, 1e8), prior_half_normal(1)),
+    list(prior_uniform(0, 0.1), prior_uniform(2, 3), prior_uniform(9, 9.001))
+  )) {
+    each <- vapply(parts, evidence, 0)
+    expect_lt(abs(evidence(mix(parts)) - log(mean(exp(each)))), 1e-8)
+  }
+})
+
 test_that("data are taken as users hold them, and building is repeatable", {
   set.seed(1)
   stream <- .Random.seed
@@ -219,4 +234,12 @@ test_that("what cannot be exact is an error", {
   expect_error(exact_moments(heavy), "heavy", class = "mcmclab_error_inexact")
   expect_equal(unname(mean(heavy)[1:2]), c(1, 0.5))
   expect_error(log_evidence(std_normal(1)), class = "mcmclab_error_argument")
+})
+
+test_that("thousands of effects do not drown the table in rounding", {
+  set.seed(1)
+  y <- rep(rnorm(2e4), 5) + rnorm(1e5)
+  target <- target_linear_model(y, rep(1, 1e5), list(g = rep(1:2e4, 5)))
+  # In a balanced design under a flat prior, whatever the scales.
+  expect_lt(abs(mean(target)[["beta"]] - mean(y)), 1e-11)
 })
