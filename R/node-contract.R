@@ -67,6 +67,9 @@ assert_able <- function(node, needs, arg) {
   if (length(lacking) > 0) abort_lacking(lacking[[1]], arg)
 }
 
+# C calls this before it builds a tree to map the cube.
+assert_cube <- function(node) assert_able(node, "cube", NULL)
+
 node_space <- function(node) {
   space <- space_like(node$layout$like %||% numeric(node$dimension))
   if (isTRUE(node$layout$flat)) {

@@ -45,13 +45,8 @@ gallery_marks <- function(dist) {
     curve <- density_curve(dist, exact, padded(density_bulk(exact)))
     return(data.frame(x = curve$x, y = curve$density, path = 1))
   }
-  if (dimension(dist) == 1 && is_discrete(space_of(dist))) {
-    runs <- rle(sort(exact$points))
-    return(data.frame(
-      x = rep(runs$values, each = 2),
-      y = c(rbind(0, proportions(runs$lengths))),
-      path = rep(seq_along(runs$values), each = 2)
-    ))
+  if (identical(is_discrete(space_of(dist)), TRUE)) {
+    return(spike_marks(exact$points))
   }
   if (dimension(dist) == 2 && has_smooth_density(dist) && !on_simplex(dist)) {
     paths <- plane_contours(dist, exact)
@@ -63,4 +58,13 @@ gallery_marks <- function(dist) {
   y <- exact$points[, dimension(dist)]
   kept <- is_between(x, marginal_bulk(x)) & is_between(y, marginal_bulk(y))
   utils::head(data.frame(x, y, path = NA)[kept, ], 1024)
+}
+
+# A spike for each value of `x`, as tall as its share.
+spike_marks <- function(x) {
+  runs <- rle(sort(x))
+  data.frame(
+    x = rep(runs$values, each = 2), y = c(rbind(0, proportions(runs$lengths))),
+    path = rep(seq_along(runs$values), each = 2)
+  )
 }

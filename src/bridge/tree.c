@@ -70,6 +70,8 @@ static void *allocate_in_list(void *owner, size_t bytes) {
 
 /* An external pointer to the tree, which protects its node and its memory. */
 static SEXP build_tree(SEXP r_node, int use, double count) {
+  if (use == FOR_CUBE && list_element(r_node, "lacks") != R_NilValue)
+    call_package_function("assert_cube", r_node);
   SEXP memory = PROTECT(Rf_cons(r_node, R_NilValue));
   const purpose goal = {use, count, allocate_in_list, memory};
   tree *whole = allocate_in_list(memory, sizeof *whole);

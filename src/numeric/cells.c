@@ -126,11 +126,11 @@ SIMD_INLINE void invert_series(int n, const double *c, double *u,
   fill_lanes(n, 0, total);
   fill_lanes(n, 0, goal);
   /* Row k - 1 holds the coefficient of T_k. */
-  for (int k = 1; k <= CELL_ORDER; k++) {
+  for (ptrdiff_t k = 1; k <= CELL_ORDER; k++) {
     const double *below = c + (k - 1) * n;
     const double *above = k < LAST ? c + (k + 1) * n : below;
-    const double first = (k == 1 ? 1.0 : 0.5) / k;
-    const double second = k < LAST ? 0.5 / k : 0, odd = k % 2;
+    const double first = (k == 1 ? 1.0 : 0.5) / (double)k;
+    const double second = k < LAST ? 0.5 / (double)k : 0, odd = (double)(k % 2);
     FOR_LANES (i, n) {
       const double term = first * below[i] - second * above[i];
       integral[(k - 1) * n + i] = term;

@@ -150,10 +150,6 @@ static void generate(int n, const node *self, noise from, double *x,
   const ptrdiff_t d = self->dimension;
   const double *axes = self->parameters[AXES].values;
   double bound[BLOCK], beta[BINARY_MAX_COEFFICIENTS] = {0};
-  if (from.cube) {
-    fill_lanes(n * self->dimension, NAN, x);
-    return;
-  }
   for (int done = 0; done < n;) {
     const int count = n - done;
     propose(count, self, from.generator, work, bound);

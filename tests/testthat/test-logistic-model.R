@@ -87,6 +87,7 @@ test_that("ten coefficients have exact draws, and own up to a rough constant", {
   expect_error(log_evidence(target), class = "mcmclab_error_inexact")
   expect_error(mix(target, target), class = "mcmclab_error_lacking")
   expect_error(sample_sobol(target, 4), class = "mcmclab_error_lacking")
+  expect_error(from_hypercube(target, 0.5), class = "mcmclab_error_lacking")
   expect_lt(abs(log_evidence(target, 0.02) - sum(log(each))), 0.02)
 })
 
