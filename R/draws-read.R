@@ -120,8 +120,10 @@ read_table <- function(table, wanted) {
   assert_not_indexed(x, wanted)
   empty <- empty_rows(x, trailing_only = !is.data.frame(table))
   others <- setdiff(names(columns), colnames(x))
+  # read.csv turns the spaces around a name into "X." and ".".
+  unpadded <- gsub("^X\\.+|\\.+$", "", trimws(others))
   marker <- function(role) {
-    found <- intersect(marker_names[[role]], others)
+    found <- others[stats::na.omit(match(marker_names[[role]], unpadded))]
     if (length(found) > 0) columns[[found[1]]][!empty]
   }
   rows <- which(!empty)
