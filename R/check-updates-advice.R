@@ -2,6 +2,9 @@
 # that cannot be worked out never changes a verdict.
 
 advise <- function(world, found) {
+  if (is.null(found$case)) {
+    return(list(text = "It is set to a function of the others, and not drawn."))
+  }
   step <- found$case[[1]]
   test <- found$case[[2]]
   advice <- if (!is.null(test$support)) {

@@ -50,7 +50,7 @@ group_findings <- function(world, findings) {
     }, groups, nomatch = length(groups) + 1)
     groups[[at]] <- c(groups[at][[1]], list(found))
   }
-  groups[order(vapply(groups, function(group) max(group[[1]]$lines), 0))]
+  groups[order(vapply(groups, function(group) rev(group[[1]]$lines)[1], 0L))]
 }
 
 # An update that could not be measured at some states is right if it is at most.
@@ -185,7 +185,7 @@ pilot_fault <- function(world, pilot, updates) {
 # not inside a generator. If that does not tell lines apart, one deeper in.
 choose_places <- function(world, lines) {
   stacks <- lapply(lines, function(line) {
-    places <- world$recorder$lines[[line]]$places
+    places <- unlist(lapply(world$recorder$lines[line], `[[`, "places"), FALSE)
     outside <- Filter(function(place) !place$in_generator, places)
     if (length(outside) > 0) outside else utils::head(places, 1)
   })
@@ -206,7 +206,7 @@ choose_places <- function(world, lines) {
 
 describe_place <- function(place) {
   if (is.null(place)) {
-    return(list(call = "(code that was not recorded)", location = ""))
+    return(list(call = "(no recorded draw)", location = ""))
   }
   file <- if (!is.null(place$srcref)) utils::getSrcFilename(place$srcref)
   list(

@@ -78,7 +78,14 @@ judge_unit <- function(world, base, plan, i, whole = TRUE) {
     assert_tied_at_init(world, base, step)
     judge_draw(world, tape, step, whole)
   })
-  if (found$verdict == "wrong" || identical(found$reason, reasons$effort)) {
+  apart <- if (identical(found$reason, reasons$confined)) {
+    attempt(judge_undrawn(world, base, step))
+  }
+  if (!is.null(apart)) {
+    world$convicted <- c(world$convicted, lines)
+    return(apart)
+  }
+  if (any(found$verdict == "wrong", identical(found$reason, reasons$effort))) {
     world$convicted <- c(world$convicted, found$lines)
   }
   pieces <- if (whole && is_worth_splitting(found, step)) {
@@ -91,25 +98,6 @@ judge_unit <- function(world, base, plan, i, whole = TRUE) {
   chosen <- share_of(world, lines, length(pieces), length(base$line))
   parts <- judge_pieces(world, base, plan, i, pieces, chosen)
   if (length(parts) > 0) parts else list(found)
-}
-
-# Fewer draws than variables confine those to a surface. That is meant only if
-# the user's own state lies on it, as `sigma` and `sigma2` do.
-assert_tied_at_init <- function(world, tape, step) {
-  rows <- own_rows(world, step)
-  sites <- unit_sites(world, tape, step)
-  tied <- all(
-    length(sites) < length(rows), is_varying(world$variable[rows]),
-    site_kinds(world, tape, sites) == "continuous", !is.null(world$given)
-  )
-  if (!tied) {
-    return()
-  }
-  state <- as_state(world, tape, world$given)
-  tape <- run(world, from_state(world, tape, state))
-  tape <- attempt(steer(world, tape, step$before, world$given)) %||% tape
-  attempt(steer(world, tape, list(step), world$given)) %||%
-    give_up(reasons$confined)
 }
 
 # Stops at the second piece that cannot be settled, since the rest are alike.

@@ -140,6 +140,12 @@ test_that("right code that no identity settles is never accused", {
     }, 1),
     list(function(x) 0.6 * c(x[2], -x[1]) + 0.8 * rnorm(2), normal, c(1, 0)),
     list(function(s) {
+      z <- rnorm(1)
+      s$c <- rnorm(1)
+      s <- draw_a(s)
+      replace(s, "b", 0.6 * s$a + 0.8 * z)
+    }, function(s) pair(s) + normal(s$c), c(pair_init, c = 0)),
+    list(function(s) {
       s <- lapply(s, `-`)
       draw_b(draw_a(s))
     }, pair, pair_init)
@@ -162,6 +168,11 @@ test_that("a variable that no draw updates is reported", {
   check <- check_updates(draw_a, pair, pair_init)
   expect_equal(check$verdict, "inconclusive")
   expect_match(check$diagnosis, "No draw updates b")
+  to_mean <- function(s) replace(s, "b", 0.6 * s$a)
+  expect_equal(
+    verdicts_of(list(a = draw_a, b = to_mean), pair, pair_init),
+    c(a = "right", b = "wrong")
+  )
 })
 
 test_that("the check leaves nothing behind, whatever the sweep does", {
