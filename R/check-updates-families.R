@@ -169,7 +169,7 @@ family_text <- function(law, fit, profile, label) {
   linear <- max(abs(line$residuals)) < 1e-8 * diff(range(profile$x))
   if (law$name == "normal") size[["mean"]] <- right[["sd"]]
   off <- abs(right - used) > 2e-6 * size
-  if (law$name == "normal" && linear) {
+  if (all(law$name == "normal", linear)) {
     as_result <- function(a) {
       c(
         mean = sum(line$coefficients * c(1, a[[1]])),
@@ -179,7 +179,7 @@ family_text <- function(law, fit, profile, label) {
     used <- as_result(used)
     right <- as_result(right)
   }
-  if (law$name == "gamma" && "rate" %in% names(used)) {
+  if (all(law$name == "gamma", "rate" %in% names(used))) {
     used[["rate"]] <- used[["rate"]] * gamma_factor(profile)
     right[["rate"]] <- right[["rate"]] * gamma_factor(profile)
   }

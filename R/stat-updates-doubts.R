@@ -69,9 +69,7 @@ doubt_later_units <- function(world, step, tapes) {
 doubt_derived <- function(world, step, tapes) {
   for (unit in step$after[!step$dead]) {
     later <- own_rows(world, unit)
-    derives <- length(later) > length(unit_sites(world, tapes[[1]], unit)) &&
-      is_varying(world$variable[later])
-    if (derives) {
+    if (has_spare_variable(world, tapes[[1]], unit)) {
       other <- influence(
         world, tapes[[1]], c(step$gate, block_sites(world, tapes[[1]], step))
       )

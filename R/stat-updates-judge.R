@@ -70,7 +70,7 @@ unsettled <- function(world, tape, step, value) {
 judge_unit <- function(world, base, plan, i, whole = TRUE) {
   step <- step_in_plan(plan, i)
   lines <- unique(base$line[step$calls])
-  if (is_helper(world, step) || all(lines %in% world$convicted)) {
+  if (any(is_helper(world, step), all(lines %in% world$convicted))) {
     return(list())
   }
   tape <- with_history(world, base, base$rank[step$calls[1]])
@@ -92,7 +92,7 @@ judge_unit <- function(world, base, plan, i, whole = TRUE) {
     unit_pieces(world, base, step)
   }
   if (length(pieces) < 2) {
-    world$all_right <- world$all_right && found$verdict == "right"
+    world$all_right <- world$all_right & found$verdict == "right"
     return(list(found))
   }
   chosen <- share_of(world, lines, length(pieces), length(base$line))

@@ -117,6 +117,13 @@ certain_choices <- function(world, tape, sites, own) {
 
 own_rows <- function(world, unit) unit$own[world$read[unit$own]]
 
+# Whether the unit's draws are all spent without one of its variables.
+has_spare_variable <- function(world, tape, unit) {
+  sizes <- table(world$variable[own_rows(world, unit)])
+  draws <- length(unit_sites(world, tape, unit))
+  length(sizes) > 1 && sum(sizes) - min(sizes) >= draws
+}
+
 is_helper <- function(world, unit) length(own_rows(world, unit)) == 0
 
 # A loop is split by its calls, and a vector by its elements.

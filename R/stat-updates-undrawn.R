@@ -3,10 +3,9 @@
 # Fewer draws than variables confine those to a surface. That is meant only if
 # the user's own state lies on it, as `sigma` and `sigma2` do.
 assert_tied_at_init <- function(world, tape, step) {
-  rows <- own_rows(world, step)
   sites <- unit_sites(world, tape, step)
   tied <- all(
-    length(sites) < length(rows), is_varying(world$variable[rows]),
+    has_spare_variable(world, tape, step),
     site_kinds(world, tape, sites) == "continuous", !is.null(world$given)
   )
   if (!tied) {
