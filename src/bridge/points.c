@@ -69,7 +69,7 @@ static bool pack_summaries(SEXP like, SEXP value, packing *to) {
     double summary[SUMMARY_SIZE];
     summarise_sample(LENGTH(x), REAL_RO(x), summary);
     /* The count is of finite values, and any other must show. */
-    summary[0] = summary[0] == LENGTH(x) ? Rf_length(value) : NAN;
+    summary[0] = summary[0] == LENGTH(x) ? (double)Rf_length(value) : NAN;
     for (int k = 0; k < LENGTH(like) && k < SUMMARY_SIZE; k++)
       put(to, summary[k]);
     UNPROTECT(1);
