@@ -97,21 +97,29 @@ first_envelope <- function(model) {
   )
 }
 
-# A cell's mass falls as its tangent moves towards its centre of mass.
+# The cells with their tangents moved `at` other points, where that is lighter.
+lighter_at <- function(model, cells, at) {
+  moved <- envelope_cells(model, cells$lower, cells$upper, at)
+  better <- which(moved$log_mass < cells$log_mass)
+  Map(function(old, new) {
+    old[, better] <- new[, better]
+    old
+  }, cells, moved)
+}
+
+# A cell's mass falls as its tangent moves towards its centre of mass. One that
+# lies behind a steep wall must first retreat towards the mode.
 tightened <- function(model, cells) {
-  size <- rep(0.6, ncol(cells$at))
+  start <- cells$at
+  for (share in c(0.6, 0.3, 0)) cells <- lighter_at(model, cells, share * start)
+  size <- rep(0.6, ncol(start))
   for (step in 1:6) {
     way <- over_cells(etruncnorm, model, cells) - cells$at
     # The centre is far off if a plane rises towards an open end.
     far <- pmax(sqrt(colSums(way^2) / (4 + colSums(cells$at^2))), 1)
-    moved <- envelope_cells(
-      model, cells$lower, cells$upper, cells$at + t(t(way) * size / far)
-    )
-    better <- which(moved$log_mass < cells$log_mass)
-    for (field in names(cells)) {
-      cells[[field]][, better] <- moved[[field]][, better]
-    }
-    size <- replace(size / 3, better, pmin(1.5 * size[better], 0.6))
+    before <- cells$log_mass
+    cells <- lighter_at(model, cells, cells$at + t(t(way) * size / far))
+    size <- c(ifelse(cells$log_mass < before, pmin(1.5 * size, 0.6), size / 3))
   }
   cells
 }

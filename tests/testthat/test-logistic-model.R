@@ -51,6 +51,14 @@ test_that("a probit of three rows has an orthant's probability", {
   expect_lt(abs(log_evidence(target) - log(orthant)), 1e-8)
 })
 
+test_that("a first tangent behind a steep wall is mended", {
+  x <- cbind(c(0.8425, 0.9464, 1.198), c(-0.5667, -1.643, -0.3621))
+  model <- list(design = x, beta_sd = c(89, 89), probit = TRUE)
+  model$frame <- binary_frame(model)
+  expect_gt(max(first_envelope(model)$log_mass), 1e3)
+  expect_lt(binary_envelope(model)$tries, 10)
+})
+
 test_that("a refined envelope tiles the space and covers the posterior", {
   set.seed(1)
   model <- gearbox(c("wt", "qsec", "mpg", "drat", "gear", "hp"), 15)
