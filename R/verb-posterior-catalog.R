@@ -74,7 +74,7 @@ regression_entries <- function() {
     orchard_crossed = posterior_entry(
       "Crossed random effects in a Latin square", 27, "target_linear_model",
       y = log(orchard$decrease), X = diag(8)[orchard$treatment, ],
-      groups = list(row = orchard$rowpos, column = orchard$colpos)
+      groups = list(by_row = orchard$rowpos, by_column = orchard$colpos)
     )
   )
 }
@@ -85,7 +85,7 @@ smoothing_entries <- function() {
     nile_local_level = posterior_entry(
       "The Nile's flow as a random walk with noise", 102, "target_linear_model",
       y = c(datasets::Nile), X = rep(1, 100),
-      groups = list(step = outer(1:100, 1:99, `>`)),
+      groups = list(change = outer(1:100, 1:99, `>`)),
       sigma = prior_half_cauchy(100), tau = prior_half_cauchy(100)
     ),
     motorcycle_spline = posterior_entry(
