@@ -56,8 +56,8 @@ tidy_stan <- function(lines) {
   gsub(" - -", " + ", gsub(" + -", " - ", lines, fixed = TRUE), fixed = TRUE)
 }
 
-# Keywords, and the functions most likely to be wanted as names, which Stan 2.21
-# reserves too.
+# Keywords, and the likeliest names among the functions and words of C++ that
+# Stan 2.21 reserves too.
 stan_reserved <- c(
   "array", "auto", "break", "complex", "continue", "data", "else", "export",
   "extern", "false", "for", "functions", "generated", "if", "in", "int",
@@ -66,7 +66,9 @@ stan_reserved <- c(
   "static", "struct", "target", "then", "transformed", "true", "tuple",
   "typedef", "until", "upper", "var", "vector", "void", "while", "block",
   "class", "col", "distance", "exp", "log", "max", "mean", "min", "rank", "row",
-  "sd", "size", "step", "sum", "variance"
+  "sd", "size", "step", "sum", "variance", "rows", "cols", "dims", "head",
+  "tail", "trace", "prod", "logit", "Phi", "inv", "new", "long", "double",
+  "case", "switch", "default", "const", "float", "short", "this", "public"
 )
 
 assert_stan_names <- function(names) {

@@ -42,7 +42,8 @@ plot.mcmclab_calibration <- function(x, type = NULL, quantities = NULL,
     type <- if (unseen) "errors" else "histogram"
   }
   if (as_choice(type, c("histogram", "ecdf", "errors")) == "errors") {
-    return(plot_errors(x))
+    # The names of correlations with the data take several lines each.
+    return(plot_errors(x, shown = 3))
   }
   if (is.null(quantities)) {
     rows <- x$statistics

@@ -64,6 +64,10 @@ scenario("Throws on the largest 3% of data", 60, repeated(
   function() rnorm(1), function(theta) rnorm(1, theta),
   function(y) if (y > 2.66) stop("no") else rnorm(100, y / 2, sqrt(1 / 2))
 ))
+scenario("At alpha = 0.05, 50 simulations", 400, repeated(
+  function() rnorm(1), function(theta) rnorm(1, theta),
+  function(y) rnorm(100, y / 2, sqrt(1 / 2)), 50, 0.05
+))
 
 heading("Wrong fit")
 scenario("Shifted by 0.35 sd", 40, means(function() rnorm(100, 0.35)))

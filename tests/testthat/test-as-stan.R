@@ -24,6 +24,12 @@ test_that("every kind is written, and all its data are declared", {
   expect_no_match(program$code, "\\b(NA|NaN|Inf)\\b")
 })
 
+test_that("the whole catalogue of targets is written", {
+  for (target in target_catalog()) {
+    expect_match(as_stan(target)$code, "target +=", fixed = TRUE)
+  }
+})
+
 test_that("numbers lose no digits, and are never integers", {
   set.seed(1)
   x <- c(3e9, 2, 0.1, rnorm(100) * 10^runif(100, -300, 300))
