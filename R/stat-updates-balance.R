@@ -161,7 +161,9 @@ route_to <- function(world, choice, step, account, x, y, wanted, start) {
   sites <- account$solved
   rows <- which(differs(x, y) & world$read & !world$discrete)
   misses <- function(tape) {
-    differs(values_after(tape, step), wanted, 1e-7) & world$read
+    values <- values_after(tape, step)
+    near <- abs(values - wanted) <= 1e-7 * abs(x - y)
+    differs(values, wanted, 1e-7) & !near %in% TRUE & world$read
   }
   if (length(sites) > 0 && any(misses(tape))) {
     if (length(rows) == 0 || any(misses(tape)[-rows])) give_up(reasons$way_back)
@@ -197,6 +199,15 @@ mirrored <- function(world, tape, sites) {
 
 log_sum <- function(x) max(x) + log(sum(exp(x - max(x))))
 
+# A gate that accepts above 1 - a, or by a choice, keeps few digits of a small
+# a.
+assert_measurable <- function(world, tape, gate, ratio) {
+  coarse <- !is.null(gate) && !isTRUE(
+    world$gates[[site_lines(tape, gate)]]$lower
+  )
+  if (coarse && abs(ratio) > -log(least_probed_chance)) give_up(reasons$passing)
+}
+
 imbalance <- function(world, move, step, flows, gain, slack) {
   proposed <- vapply(
     flows, function(routes) log_sum(gathered(routes, "log_p")), 0
@@ -209,6 +220,7 @@ imbalance <- function(world, move, step, flows, gain, slack) {
     }, 0))
   }
   ratio <- gain + hastings
+  assert_measurable(world, move$moved, step$gate, ratio)
   error <- gain + total(flows$back, -ratio) - total(flows$forth, ratio)
   holds <- function(error) isTRUE(abs(error) < exact_tolerance + slack)
   carried <- if (!holds(error) || !may_be_tied(move, flows$forth[[1]])) {

@@ -8,6 +8,8 @@ gate_sides <- function(world, tape, line) {
     ends <- lapply(c(TRUE, FALSE), function(lower) {
       law$quantile(-690, a, lower.tail = lower, log.p = TRUE)[1]
     })
+    # Beyond 1, so that even a move whose chance is nil can be seen.
+    if (law$name == "uniform") ends[[2]] <- Inf
     return(list(
       list(open = ends[[1]], shut = Inf, lower = TRUE),
       list(open = ends[[2]], shut = -Inf, lower = FALSE)

@@ -21,7 +21,11 @@ find_roles <- function(world, tapes) {
     world$role[line] <- line_role(world, holding(line), line)
   }
   gates <- which(world$role == "gate")
-  world$proposer[gates] <- vapply(gates, proposer_of, 0L, tapes = tapes)
+  again <- rep(tapes, (length(gates) > 0) * (world$probes - 1))
+  more <- lapply(again, function(tape) {
+    attempt(run_once(world, tape, seq_along(tape$w))) %||% tape
+  })
+  world$proposer[gates] <- vapply(gates, proposer_of, 0L, c(tapes, more))
   world$proposer[is.na(world$proposer)] <- 0L
   for (line in rev(lines[world$role[lines] == "plain" & length(gates) > 0])) {
     if (is_silent(world, holding(line)[[1]], line)) world$role[line] <- "silent"
