@@ -19,6 +19,9 @@
 #' as with nearly collinear columns or prior precisions from 1e-20 to 1e20, it
 #' gives way to a QR factorisation, which is slower and does make a copy.
 #'
+#' A prior that has the names of the columns of `X` is matched to them by name,
+#' and any other by position.
+#'
 #' It is an error if the posterior is improper: that is, if the columns with a
 #' flat prior are collinear, or outnumber the rows.
 #'
@@ -48,7 +51,37 @@
 #' @export
 rregression <- function(X, y, weights = 1, prior_precision = 0,
                         prior_mean = 0) {
+  if (!is.null(attributes(prior_precision))) {
+    prior_precision <- in_order_of(colnames(X), prior_precision)
+  }
+  if (!is.null(attributes(prior_mean))) {
+    prior_mean <- in_order_of(colnames(X), prior_mean)
+  }
   .Call(C_regression_draw, X, y, weights, prior_precision, prior_mean)
+}
+
+# A vector or matrix, sorted along each side that has just these `names`.
+in_order_of <- function(names, x) {
+  places <- function(labels) {
+    if (length(labels) == length(names) && !identical(labels, names)) {
+      places <- match(names, labels)
+      if (!anyNA(places) && !anyDuplicated(places)) places
+    }
+  }
+  if (length(dim(x)) != 2) {
+    order <- places(names(x))
+    return(if (is.null(order)) x else x[order])
+  }
+  labels <- dimnames(x)
+  rows <- places(labels[[1]])
+  columns <- places(labels[[2]])
+  if (is.null(c(rows, columns))) {
+    x
+  } else if (nrow(x) == ncol(x)) {
+    x[rows %||% columns, columns %||% rows]
+  } else {
+    x[rows %||% TRUE, columns %||% TRUE, drop = FALSE]
+  }
 }
 
 # `report` holds the arguments, and whether C found the posterior singular.

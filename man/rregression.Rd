@@ -46,6 +46,9 @@ Neither copies a double matrix \code{X}. Where either would lose half its digits
 as with nearly collinear columns or prior precisions from 1e-20 to 1e20, it
 gives way to a QR factorisation, which is slower and does make a copy.
 
+A prior that has the names of the columns of \code{X} is matched to them by name,
+and any other by position.
+
 It is an error if the posterior is improper: that is, if the columns with a
 flat prior are collinear, or outnumber the rows.
 }

@@ -141,3 +141,15 @@ test_that("errors name the argument and the element at fault", {
     refused("overflow", X * 1e200)
   }
 })
+
+test_that("a prior with the names of the columns is matched by them", {
+  X <- model.matrix(~ wt + hp, mtcars)
+  draw <- function(...) withr::with_seed(1, rregression(X, mtcars$mpg, 1, ...))
+  values <- c(`(Intercept)` = 1, wt = 20, hp = 300)
+  turn <- c(2, 3, 1)
+  expect_identical(draw(values[turn], values[turn]), draw(values, values))
+  expect_identical(draw(1, cbind(values[turn])), draw(1, unname(values)))
+  precision <- crossprod(X)
+  expect_identical(draw(precision[turn, turn]), draw(unname(precision)))
+  expect_identical(draw(c(a = 1, b = 20, c = 300)), draw(values))
+})
