@@ -61,29 +61,42 @@ on_own_scale <- function(target, build) {
   inverse <- forwardsolve(root, diag(nrow(root)))
   kernel <- build(transform_linear(target, inverse))
   space <- space_of(target)
+  packed <- space_like(numeric(space$size))
   function(x, steps) {
     form <- point_form(x, space)
-    z <- start <- c(inverse %*% as_packed(form$packed %||% x, space, "x"))
+    z <- start <- c(inverse %*% as_packed(form$packed %||% x, packed, "x"))
     for (step in seq_len(steps)) z <- kernel(z)
     if (identical(z, start)) x else (form$unpack %||% c)(c(root %*% z))
   }
 }
 
-# A lower triangular root of a covariance that heavy tails do not upset: spreads
-# from quartiles, and correlations from normal scores.
+# A lower triangular root of the target's covariance. Ranks blur a thin ridge,
+# so while one is left, the standardised draws are standardised again.
 rough_root <- function(target) {
   size <- dimension(target)
   assert_within(size, 500, "dimensions for a mystery kernel")
+  root <- diag(size)
   if (!can(target, "draws")) {
-    return(diag(size))
+    return(root)
   }
   x <- unname(fixed_draws(target, 2048))
-  scores <- stats::qnorm((apply(x, 2, rank) - 1 / 2) / nrow(x))
-  spreads <- apply(x, 2, stats::IQR) / (2 * stats::qnorm(3 / 4))
-  if (!all(spreads > 0 & is.finite(spreads))) {
-    return(diag(size))
+  for (pass in 1:5) {
+    more <- robust_root(t(forwardsolve(root, t(x))))
+    root <- root %*% more
+    if (all(diag(more) > 0.2 * rowSums(abs(more)))) break
   }
-  spreads * t(chol(stats::cor(scores) + diag(1e-6, size)))
+  root
+}
+
+# Heavy tails do not upset spreads from quartiles, or correlations from normal
+# scores.
+robust_root <- function(x) {
+  spreads <- apply(x, 2, stats::IQR, na.rm = TRUE) / (2 * stats::qnorm(3 / 4))
+  if (!all(spreads > 0 & is.finite(spreads))) {
+    return(diag(ncol(x)))
+  }
+  scores <- stats::qnorm((apply(x, 2, rank) - 1 / 2) / nrow(x))
+  spreads * t(chol(stats::cor(scores) + diag(1e-6, ncol(x))))
 }
 
 #' @export

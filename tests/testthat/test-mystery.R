@@ -40,3 +40,17 @@ test_that("a right one preserves a named target of any scale", {
   expect_named(moved, c("a", "b"))
   expect_true(moved$b != 300)
 })
+
+test_that("it takes a target whose points are lists", {
+  set.seed(1)
+  target <- target_custom(\(x) -sum(unlist(x)^2) / 2, list(a = 0, b = c(0, 0)))
+  kernel <- mystery_kernel(target)
+  expect_equal(lengths(kernel(list(a = 0, b = 1:2), 50)), c(a = 1, b = 2))
+  expect_gt(nrow(unique(run_chain(kernel, c(0, 0, 0), 200))), 1)
+})
+
+test_that("it is scaled to a thin ridge", {
+  map <- rbind(c(1, 0), c(1, 1e-7))
+  root <- rough_root(transform_linear(std_normal(2), map))
+  expect_equal(svd(forwardsolve(root, map))$d, c(1, 1), tolerance = 0.1)
+})
