@@ -20,7 +20,7 @@ hamiltonian_sampler <- function(name, target, step_size, n_leapfrog, mass) {
   assert_smooth(target)
   step_size <- as_per_coordinate(step_size, target, above = 0)
   n_leapfrog <- as_count(n_leapfrog, min = 1)
-  mass <- as_mass(mass, dimension(target))
+  mass <- as_mass(mass, target)
   root <- mass$root
   velocity <- mass$velocity
   half_step <- step_size / 2
@@ -55,7 +55,7 @@ is_divergent <- function(energy_error) {
 kernel_nuts <- function(target, step_size, mass = 1, max_depth = 10) {
   assert_untied(assert_smooth(target))
   step_size <- as_per_coordinate(step_size, target, above = 0)
-  mass <- as_mass(mass, dimension(target))
+  mass <- as_mass(mass, target)
   max_depth <- as_count(max_depth, min = 1, max = 20)
   new_sampler("NUTS", target, gradient = TRUE, function(x, current, log_p) {
     z <- rnorm(length(x))
@@ -164,12 +164,13 @@ assert_smooth <- function(target) {
 }
 
 # A mass matrix as a square `root`, and the `velocity` that it gives a momentum.
-as_mass <- function(mass, dimension) {
+as_mass <- function(mass, target) {
   if (length(dim(mass)) != 2 || min(dim(mass)) == 1) {
-    mass <- as_numbers(mass, c(1, dimension), above = 0)
+    mass <- as_per_coordinate(mass, target, above = 0)
     return(list(root = sqrt(mass), velocity = \(p) p / mass))
   }
-  given <- unname(as.matrix(mass))
+  dimension <- dimension(target)
+  given <- unname(sorted_mass(as.matrix(mass), space_of(target)$names))
   sound <- is.numeric(given) && all(dim(given) == dimension) &&
     all(is.finite(given)) && isSymmetric(given, tol = 1e-6)
   root <- if (sound) tryCatch(chol(given), error = function(error) NULL)
@@ -182,4 +183,10 @@ as_mass <- function(mass, dimension) {
   }
   inverse <- chol2inv(root)
   list(root = t(root), velocity = \(p) c(inverse %*% p))
+}
+
+sorted_mass <- function(mass, names) {
+  square <- nrow(mass) == ncol(mass)
+  places <- if (square) named_places(colnames(mass), names, "mass")
+  if (is.null(places)) mass else mass[places, places, drop = FALSE]
 }

@@ -13,6 +13,9 @@
 #'   turns back, and draws from the path's points by their densities (Hoffman
 #'   and Gelman 2014; Betancourt 2017).
 #'
+#' If the target names its variables, named tuning values and the columns of
+#' `mass` are matched to them.
+#'
 #' None moves to a point whose log density is not finite. To sample a simplex or
 #' a covariance matrix, apply [transform_unconstrain()] to the target first.
 #'

@@ -186,3 +186,13 @@ test_that("a slow run shows its progress, and draws the same", {
   expect_match(shown, "Sampling", all = FALSE)
   expect_equal(c(run), 1:9)
 })
+
+test_that("a mass is matched to the variables by name", {
+  target <- independent(a = prior_normal(), b = prior_normal(0, 10))
+  run <- function(mass) {
+    withr::with_seed(1, run_chain(kernel_nuts(target, 0.5, mass), c(0, 0), 5))
+  }
+  expect_identical(run(c(b = 0.01, a = 1)), run(c(1, 0.01)))
+  mass <- cbind(a = c(1, 0.05), b = c(0.05, 0.01))
+  expect_identical(run(mass[2:1, 2:1]), run(unname(mass)))
+})
