@@ -49,8 +49,10 @@ animate_chain <- function(record, ..., target = NULL, coordinates = NULL,
   rlang::check_installed(c("htmlwidgets", "jsonlite"), "to animate a chain.")
   if (missing(record)) {
     record <- list()
-  } else if (!is.vector(record, "list")) {
+  } else if (inherits(record, "mcmclab_record")) {
     record <- list(record)
+  } else if (!is.vector(record, "list")) {
+    abort_argument("record", "a result of `record_chain()`", describe(record))
   }
   records <- as_named_list(
     c(record, list(...)), function(x) inherits(x, "mcmclab_record"),

@@ -5,6 +5,7 @@
 #' | Distribution | Exact law, in blue | `draws`, in orange |
 #' |---|---|---|
 #' | One dimension, or a Dirichlet of two | The density | A histogram |
+#' | One discrete variable, or one coordinate | Shares of exact draws | Bars |
 #' | Two dimensions | Highest-density contours of 90% to 10% | Points |
 #' | A Dirichlet of three | The same contours, in a triangle | Points |
 #' | Anything else | Exact draws in pairs, and their histograms | The same |
@@ -56,8 +57,7 @@ plot.mcmclab_distribution <- function(x, draws = NULL, ..., xlim = NULL,
   free <- dimension(x) - on_simplex(x)
 
   if (!is.null(coordinates) || free > 2 || !has_smooth_density(x)) {
-    assert_unused(ylim, "a plot of pairs")
-    plot_pairs(exact$points, draws, chains, coordinates, xlim, space_of(x))
+    plot_margins(x, exact$points, draws, chains, coordinates, xlim, ylim)
   } else if (free == 1) {
     plot_density(x, exact, draws, chains, xlim, ylim)
   } else if (dimension(x) == 2) {

@@ -1,12 +1,23 @@
-# Distributions of three or more dimensions: a grid of pairs of coordinates,
-# with each coordinate's histogram on the diagonal.
+# Distributions that are shown by their exact draws: a grid of pairs of
+# coordinates, with each coordinate's histogram on the diagonal, or one alone.
+
+plot_margins <- function(dist, exact, draws, chains, coordinates, xlim, ylim) {
+  space <- space_of(dist)
+  coordinates <- as_coordinates(coordinates, space)
+  if (length(coordinates) == 1) {
+    return(plot_margin(exact, draws, chains, coordinates, xlim, ylim, space))
+  }
+  assert_unused(ylim, "a plot of pairs")
+  plot_pairs(exact, draws, chains, coordinates, xlim, space)
+}
 
 plot_pairs <- function(exact, draws, chains, coordinates, limits, space) {
-  coordinates <- as_coordinates(coordinates, space)
   views <- lapply(coordinates, function(j) {
-    limits %||% view_limits(marginal_bulk(exact[, j]), draws[, j])
+    limits %||% margin_view(exact, draws, j, space)
   })
   names(views) <- space$names[coordinates] %||% sprintf("x[%d]", coordinates)
+  breaks <- Map(margin_breaks, views, coordinates, list(space))
+  discrete <- is_discrete(space)[coordinates]
   samples <- list(exact = exact, draws = draws)
   colours <- plot_colours[c("exact", if (!is.null(draws)) "draws")]
   samples <- lapply(samples[lengths(samples) > 0], function(points) {
@@ -25,13 +36,14 @@ plot_pairs <- function(exact, draws, chains, coordinates, limits, space) {
   scatter <- lapply(samples, thinned, ceiling(1024 / max(nlevels(chains), 1)))
   # A leading run of Sobol points is balanced, and an evenly spaced one is not.
   scatter$exact <- utils::head(samples$exact, 1024)
+  scatter <- lapply(scatter, spread_out, which(discrete))
 
   ggplot2::ggplot(
     pair_points(scatter, views),
     ggplot2::aes(.data$x, .data$y, colour = .data$role)
   ) +
     ggplot2::geom_point(shape = 16, size = 0.6, alpha = 0.45) +
-    ggplot2::geom_path(data = diagonal_outlines(samples, views)) +
+    ggplot2::geom_path(data = diagonal_outlines(samples, views, breaks)) +
     ggplot2::facet_grid(
       row ~ column,
       scales = "free", switch = "both",
@@ -44,7 +56,9 @@ plot_pairs <- function(exact, draws, chains, coordinates, limits, space) {
       values = colours, limits = names(samples),
       guide = if (is.null(draws)) "none" else chain_guide(factor(chains))
     ) +
-    ggplot2::labs(caption = hidden_caption(shown)) +
+    ggplot2::labs(caption = caption_of(
+      if (any(discrete)) "Whole numbers are jittered", hidden_caption(shown)
+    )) +
     theme_mcmclab() +
     ggplot2::theme(strip.placement = "outside")
 }
@@ -61,6 +75,14 @@ as_coordinates <- function(coordinates, space) {
     )
   }
   coordinates
+}
+
+# Draws of whole numbers would hide one another. Multiples of irrational numbers
+# spread them evenly, and leave R's generator alone.
+spread_out <- function(points, columns) {
+  turns <- outer(seq_len(nrow(points)), exp(columns / 7)) %% 1
+  points[, columns] <- points[, columns] + 0.6 * (turns - 1 / 2)
+  points
 }
 
 # Nearly all of a light tail, and the start of a heavy one.
@@ -98,19 +120,18 @@ pair_points <- function(samples, views) {
 
 # Histograms, stretched over the height of their row. They also span the view,
 # and so set the limits of every panel.
-diagonal_outlines <- function(samples, views) {
+diagonal_outlines <- function(samples, views, breaks) {
   do.call(rbind, lapply(names(views), function(name) {
     view <- views[[name]]
-    breaks <- seq(view[1], view[2], length.out = 31)
+    breaks <- breaks[[name]]
     heights <- lapply(samples, function(points) {
       histogram_bars(points[, name], breaks)$density
     })
     top <- max(unlist(heights), .Machine$double.xmin)
     do.call(rbind, Map(function(height, role) {
       y <- view[1] + diff(view) * c(0, rep(height / top, each = 2), 0)
-      panel_rows(
-        rep(breaks, each = 2), pmin(y, view[2]), name, name, role, views
-      )
+      x <- clamped(rep(breaks, each = 2), view)
+      panel_rows(x, pmin(y, view[2]), name, name, role, views)
     }, heights, names(samples)))
   }))
 }

@@ -56,5 +56,8 @@ theme_mcmclab <- function() {
 few_breaks <- function(limits) {
   breaks <- pretty(limits, 4)
   breaks <- breaks[breaks >= limits[1] & breaks <= limits[2]]
-  if (length(breaks) > 4) breaks[c(TRUE, FALSE)] else breaks
+  if (length(breaks) <= 4) {
+    return(breaks)
+  }
+  breaks[round(breaks / diff(breaks[1:2])) %% 2 == 0]
 }

@@ -29,6 +29,7 @@ The kind of plot follows the distribution:
 \tabular{lll}{
    Distribution \tab Exact law, in blue \tab \code{draws}, in orange \cr
    One dimension, or a Dirichlet of two \tab The density \tab A histogram \cr
+   One discrete variable, or one coordinate \tab Shares of exact draws \tab Bars \cr
    Two dimensions \tab Highest-density contours of 90\% to 10\% \tab Points \cr
    A Dirichlet of three \tab The same contours, in a triangle \tab Points \cr
    Anything else \tab Exact draws in pairs, and their histograms \tab The same \cr

@@ -111,3 +111,23 @@ test_that("each chain has its colour", {
     expect_equal(as.vector(centres), c(-1, 1), tolerance = 0.2)
   }
 })
+
+test_that("one coordinate is drawn on the scale of its probabilities", {
+  picture <- plot(prior_categorical(c(0.2, 0.5, 0.3)), c(1, 2, 2, 2))
+  expect_identical(picture$labels$y, "Probability")
+  heights <- picture$data$density[picture$data$x %in% c(1.5, 2.5)]
+  expect_equal(heights, c(0.2, 0.5, 0.5, 0.3), tolerance = 1e-3)
+  bars <- ggplot2::layer_data(picture, 1)
+  expect_equal(bars$ymax[bars$xmin == 1.5], 0.75)
+
+  flat <- plot(prior_lkj(2))$data
+  expect_lt(max(abs(flat$density[abs(flat$x) < 1] - 1 / 2)), 0.05)
+})
+
+test_that("pairs of whole numbers do not hide one another", {
+  dist <- independent(a = prior_categorical(1:2), b = prior_categorical(1:3))
+  points <- plot(dist)$data
+  points <- points[points$column == "a", ]
+  expect_equal(anyDuplicated(points$x), 0)
+  expect_equal(mean(round(points$x) == 2), 2 / 3, tolerance = 0.01)
+})
