@@ -102,7 +102,8 @@ as_kernel <- function(kernel, with_data = FALSE, arg = "kernel",
       describe(kernel)
     )
   }
-  kernel$counts <- counts_steps(kernel$step, further, with_data, arg)
+  plain <- length(further) == 0 && length(formals(kernel$step)) == 1
+  kernel$counts <- !plain && counts_steps(kernel$step, further, with_data, arg)
   kernel$callee <- callee
   kernel
 }
@@ -120,6 +121,7 @@ counts_steps <- function(step, further, with_data, arg) {
   given <- tryCatch(
     names(match.call(signature, as.call(c(quote(step), NA, further)))),
     error = function(error) {
+      assert_taken(names(further), names(formals), arg)
       abort_argument(arg, paste("a", first), "one that takes too few arguments")
     }
   )
@@ -135,6 +137,14 @@ counts_steps <- function(step, further, with_data, arg) {
     )
   }
   "steps" %in% names(formals) && (with_data || !"steps" %in% given)
+}
+
+assert_taken <- function(given, taken, arg) {
+  unknown <- setdiff(given, c(taken, ""))
+  if (length(unknown) > 0) {
+    required <- sprintf("arguments that `%s` takes", arg)
+    abort_argument("...", required, quote_names(unknown))
+  }
 }
 
 sweep_of <- function(updates, arg = "kernel") {

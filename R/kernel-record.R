@@ -56,11 +56,13 @@ record_chain <- function(kernel, init, n, ..., target = NULL,
     abort_argument("...", required, quote_names(unkept))
   }
   further <- blank_arguments(...names(), ...length())
+  assert_none_taken(further, kernel, sys.call(), parent.frame())
   kernel <- as_kernel(kernel, further = further)
   n <- as_count(n, min = 1)
   if (!is.null(evaluations)) evaluations <- as_count(evaluations, min = 1)
   init <- chain_starts(init, 1, kernel$points)[[1]]
   space <- init_space(init, kernel$points)
+  assert_fits_target(kernel, space)
   names <- run_names(kernel, space)
   target <- target %||% kernel_target(kernel)
   if (!is.null(target)) {
@@ -91,6 +93,7 @@ record_chain <- function(kernel, init, n, ..., target = NULL,
 
   points <- c(list(init), lapply(seen, `[[`, "point"))
   x <- pack_states(new_kernel(identity, points = kernel$points), space, points)
+  warn_stuck(kernel, space, list(init), list(x))
   colnames(x) <- names
   moves <- recorded_moves(x, lapply(seen, `[[`, "inside"), updates)
   transitions <- transition_table(moves, swept)

@@ -13,7 +13,8 @@
 #'   list with a start for each, or a `function()` that draws one.
 #' @param n Number of draws to keep from each chain, which makes
 #'   `warmup + n * thin` transitions.
-#' @param ... Further arguments to `kernel`, such as data.
+#' @param ... Further arguments to `kernel`, such as data. R would take `n`, or
+#'   a name such as `k` or `i`, for one of the first three.
 #' @param warmup Number of transitions to discard first. Nothing is tuned.
 #' @param thin Number of transitions from one kept draw to the next.
 #' @param chains Number of chains.
@@ -22,6 +23,9 @@
 #'   of an ensemble counts as a chain. Variables have their names in `init`, or
 #'   else in the target of a [reference sampler][reference_samplers], or else
 #'   are `x[1]`, `x[2]` and so on.
+#'
+#'   There is a warning if a draw is not finite, or if a reference sampler never
+#'   left a start whose log density is not.
 #' @seealso [record_chain()] to see inside a run.
 #' @examples
 #' # A Gibbs sampler for a normal pair with correlation `rho`.
@@ -39,6 +43,7 @@
 #' @export
 run_chain <- function(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1) {
   further <- blank_arguments(...names(), ...length())
+  assert_none_taken(further, kernel, sys.call(), parent.frame())
   kernel <- as_kernel(kernel, further = further)
   given <- !c(missing(warmup), missing(thin), missing(chains))
   if (any(given)) assert_own(kernel, c("warmup", "thin", "chains")[given])
@@ -50,6 +55,7 @@ run_chain <- function(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1) {
   starts <- chain_starts(init, chains, kernel$points)
   space <- init_space(starts[[1]], kernel$points)
   for (start in starts[-1]) assert_start(start, space, kernel$points)
+  assert_fits_target(kernel, space)
   step <- kernel$step
   counts <- kernel$counts
   read <- kernel$point
@@ -75,23 +81,10 @@ run_chain <- function(kernel, init, n, ..., warmup = 0, thin = 1, chains = 1) {
     if (!is.null(kernel$start)) start <- state_starter(kernel)(start, ...)
     one_chain(kernel$points, space, start, advance, kept, pace)
   })
-  as_run(x, kernel$points, run_names(kernel, space))
-}
-
-# Stand-ins for further arguments, by which as_kernel() sees what they fill.
-blank_arguments <- function(names, count) {
-  `names<-`(vector("list", count), names %||% character(count))
-}
-
-# An argument that the kernel takes too could be meant for either.
-assert_own <- function(kernel, arguments) {
-  shared <- intersect(arguments, names(formals(args(kernel$step))))
-  if (length(shared) > 0) {
-    abort_argument(
-      "kernel", "a function whose arguments are not those of `run_chain()`",
-      sprintf("one that takes %s too. Rename it there", quote_names(shared))
-    )
-  }
+  names <- run_names(kernel, space)
+  warn_not_finite(x, kernel$points, names)
+  warn_stuck(kernel, space, starts, x)
+  as_run(x, kernel$points, names)
 }
 
 # Points are packed many at once, which is quicker.

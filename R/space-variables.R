@@ -9,6 +9,21 @@
 # The space of points shaped as `point`. Integer, logical and factor storage
 # mark a discrete variable. A bare vector takes `name`, if one is given.
 space_like <- function(point, arg = "like", name = NULL) {
+  if (is.null(name) && is_bare_reals(point)) {
+    return(list(
+      like = point, variables = list(x = point), size = length(point),
+      names = NULL, domains = list(leaf_domain(point))
+    ))
+  }
+  space_of_leaves(point, arg, name)
+}
+
+# The commonest point, whose space is worth a short cut.
+is_bare_reals <- function(x) {
+  is.double(x) && is.null(attributes(x)) && length(x) > 0
+}
+
+space_of_leaves <- function(point, arg, name) {
   listed <- is.list(point)
   own_names <- has_distinct_names(point) && !is_varying_length(point)
   variables <- if (listed || own_names) {

@@ -15,7 +15,8 @@ For an ensemble, a matrix with a point in each row.}
 
 \item{n}{Number of transitions.}
 
-\item{...}{Further arguments to \code{kernel}, such as data.}
+\item{...}{Further arguments to \code{kernel}, such as data. R would take \code{n}, or
+a name such as \code{k} or \code{i}, for one of the first three.}
 
 \item{target}{The \link{distribution} to draw behind the run. A reference sampler
 knows its own. For any other kernel, the default is to draw none.}

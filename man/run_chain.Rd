@@ -18,7 +18,8 @@ list with a start for each, or a \verb{function()} that draws one.}
 \item{n}{Number of draws to keep from each chain, which makes
 \code{warmup + n * thin} transitions.}
 
-\item{...}{Further arguments to \code{kernel}, such as data.}
+\item{...}{Further arguments to \code{kernel}, such as data. R would take \code{n}, or
+a name such as \code{k} or \code{i}, for one of the first three.}
 
 \item{warmup}{Number of transitions to discard first. Nothing is tuned.}
 
@@ -32,6 +33,9 @@ chains, an array of iterations by chains by variables, in which each walker
 of an ensemble counts as a chain. Variables have their names in \code{init}, or
 else in the target of a \link[=reference_samplers]{reference sampler}, or else
 are \code{x[1]}, \code{x[2]} and so on.
+
+There is a warning if a draw is not finite, or if a reference sampler never
+left a start whose log density is not.
 }
 \description{
 Iterates a kernel, and keeps its points in a form that \code{\link[=check_draws]{check_draws()}} and

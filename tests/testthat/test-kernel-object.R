@@ -129,9 +129,9 @@ test_that("a kernel that is built wrongly is refused, and a fault is placed", {
   kernel <- list(a = \(x) rnorm(1), b = \(x) if (x > 2) NaN else x)
   check <- check_kernel(kernel, normal)
   expect_match(check$diagnosis[1], "update `b` returned NaN")
-  expect_identical(
-    eval(parse(text = sub(".*`(.*)`.*", "\\1", check$diagnosis[2]))), cbind(x = NaN)
-  )
+  replay <- parse(text = sub(".*`(.*)`.*", "\\1", check$diagnosis[2]))
+  expect_warning(draws <- eval(replay), class = "mcmclab_warning_run")
+  expect_identical(draws, cbind(x = NaN))
   check <- check_kernel(new_kernel(\(x) x[-1], points = 3), normal)
   expect_match(check$diagnosis[1], "in place of a 3 by 1")
 })

@@ -122,7 +122,10 @@ test_that("every kind of record plots and animates without a complaint", {
     record_chain(kernel_slice(wide, 2), c(0, 0, 0), 1),
     record_chain(kernel_nuts(std_normal(1), 0.5), 0, 5),
     record_chain(ensemble, diag(3)[, 1:2], 5),
-    record_chain(function(x) x * NaN, c(0, 0, 0), 2, target = std_normal(3))
+    suppressWarnings(
+      record_chain(function(x) x * NaN, c(0, 0, 0), 2, target = std_normal(3)),
+      classes = "mcmclab_warning_run"
+    )
   )
   for (record in records) {
     expect_silent(print(plot(record)))
