@@ -14,12 +14,34 @@ calibration_verdict <- function(statistics, run, model, alpha) {
     )))
   }
   promising <- p_value < promising_calibration
-  doubt <- calibration_doubt(statistics, run, model)
+  flaw <- describe_unrankable(statistics, run, model)
+  doubt <- flaw %||% calibration_doubt(statistics, run, model)
   if (is.null(doubt)) {
     return(outcome("pass", describe_calibration(statistics, model), promising))
   }
-  enough <- !run$slow && nrow(run$ranks) >= least_simulations
+  enough <- is.null(flaw) && nrow(run$ranks) >= least_simulations
   outcome("inconclusive", doubt, promising || enough)
+}
+
+# Why no number of simulations would give a pass; or NULL.
+describe_unrankable <- function(statistics, run, model) {
+  coarse <- model$ranked[model$continuous][which(run$steps > coarsest_step)]
+  if (length(coarse) > 0) {
+    sentence(
+      "too coarse to tell: the draws of", name_some(coarse), "are rounded to",
+      "steps wider than their standard deviation. Keep more digits"
+    )
+  } else if (run$slow) {
+    sentence(
+      "too slow to tell: `fit` returns too few effective draws to rank the",
+      "truth among, and should aim for 100 or more"
+    )
+  } else if (nrow(bounded_rows(statistics, c("spread", "share"))) == 0) {
+    sentence(
+      "too little to tell: all that is ranked ties so often that no error is",
+      "ruled out. Rank a parameter, or a statistic that is continuous in one"
+    )
+  }
 }
 
 # Why a run that rejects nothing is still no pass; or NULL.
@@ -29,11 +51,6 @@ calibration_doubt <- function(statistics, run, model) {
     c(
       "The evidence is suspicious, but short of a fail: raise `n_sims`.",
       sentence("it may be that", calibration_faults(statistics, 1)[1])
-    )
-  } else if (run$slow) {
-    sentence(
-      "too slow to tell: `fit` returns too few effective draws to rank the",
-      "truth among, and should aim for 100 or more"
     )
   } else if (nrow(run$ranks) < least_simulations) {
     sentence("too few simulations to tell: a pass needs", least_simulations)
@@ -81,7 +98,6 @@ describe_calibration <- function(statistics, model) {
       )
     }
   )
-  if (length(clauses) == 0) clauses <- "only gross errors"
   paste(
     sentence("no error found: this rules out", list_words(clauses)),
     "That is for errors common to all data sets. Ignoring part of the data",

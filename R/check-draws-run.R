@@ -9,8 +9,8 @@ compare_run <- function(run, target, past_deadline) {
   } else if (nrow(trusted$x) < least_draws) {
     list(doubt = "Too short to tell: the reference needs hundreds of draws.")
   } else {
-    trusted <- without_copies(trusted)
-    trusted$rounding <- find_rounding(trusted$x, space_of(target))
+    trusted <- without_copies(unstacked(trusted))
+    trusted$rounding <- find_rounding(trusted$x, is_discrete(space_of(target)))
     ties <- find_ties(trusted, continuous_columns(trusted, target))
     reference_comparison(run, in_safe_order(trusted, ties), target)
   }

@@ -22,7 +22,7 @@ draws_verdict <- function(comparison, test, alpha) {
     )))
   }
   doubt <- describe_slowness(moments) %||% comparison$doubt %||%
-    describe_doubt(test, never_visits, gap)
+    describe_doubt(test, never_visits, gap, comparison$remedy)
   if (!is.null(doubt)) {
     return(list(verdict = "inconclusive", diagnosis = c(
       doubt, hints(), describe_odd_start(test)
@@ -92,7 +92,7 @@ describe_slowness <- function(moments) {
 }
 
 # Why a run that is long enough, and did not fail, cannot pass; or NULL.
-describe_doubt <- function(test, never_visits, gap) {
+describe_doubt <- function(test, never_visits, gap, remedy) {
   statistics <- test$statistics
   own <- statistics$kind == "coordinate"
   bound <- function(rows) max(statistics$ruled_out[rows], 0)
@@ -114,7 +114,7 @@ describe_doubt <- function(test, never_visits, gap) {
       sentence(
         "too short to tell: the run cannot rule out", names(which(too_wide))[1]
       ),
-      "Run for longer."
+      remedy %||% "Run for longer."
     )
   }
 }

@@ -18,14 +18,16 @@
 #' Against a [target_custom()] that has only a log density, up to 10,000 of the
 #' draws are each moved by Metropolis steps on that density, at most a million
 #' in all. Right draws do not drift. This cannot show a mode that the run never
-#' finds, nor the weights of modes far apart. Against a [target_reference()],
+#' finds, nor the weights of modes far apart. Draws that are rounded so far that
+#' their density is in doubt are inconclusive. Against a [target_reference()],
 #' the errors of both runs are allowed for.
 #'
 #' @section Runs as they are saved:
 #' Rounding is detected, and the target's draws are rounded alike. Rows are
 #' taken to be in sampling order, unless values recur out of order or they come
 #' from `rstan::extract()`: then only a large error fails. Chains that move
-#' together, as with a shared seed, are allowed for.
+#' together, as with a shared seed, are allowed for, even when chains of equal
+#' length are stacked in one matrix.
 #'
 #' @section Standard errors:
 #' The variance of each mean is estimated from the run's slowest cosine
@@ -87,7 +89,23 @@ check_draws <- function(draws, target, alpha = 1e-3, seconds = Inf) {
 }
 
 read_run <- function(draws, target, arg) {
-  without_copies(read_draws(draws, space_of(target), arg, strict = TRUE))
+  run <- read_draws(draws, space_of(target), arg, strict = TRUE)
+  without_copies(unstacked(run))
+}
+
+# Chains that share a seed are dependent, even if nothing says where they end.
+unstacked <- function(run) {
+  if (length(run$lengths) > 1 || !all(is.finite(run$x[, 1]))) {
+    return(run)
+  }
+  run$lengths <- stacked_lengths(run$x[, 1])
+  if (length(run$lengths) > 1) {
+    run$notes <- c(run$notes, sentence(
+      "the rows were read as", count_of(length(run$lengths), "stacked chain"),
+      "that share a seed"
+    ))
+  }
+  run
 }
 
 # Chains that were given the same seed hold no more than one of them does.
@@ -139,7 +157,7 @@ doubt_outcome <- function(doubt) {
 }
 
 judge_finite <- function(run, target, alpha, past_deadline) {
-  run$rounding <- find_rounding(run$x, space_of(target))
+  run$rounding <- find_rounding(run$x, is_discrete(space_of(target)))
   run$x <- with_support(run$x, run$rounding, target)
   run$density <- with_own_stream(known_density(target, run$x))
   outside <- describe_unsupported(run, target)

@@ -11,9 +11,18 @@ max_parts <- 1e5
 
 # What a node may be able to do, and how to name the lack of it.
 abilities <- c(
-  density = "a log density: `target_custom()` was given none",
-  gradient = "a gradient: `target_custom()` or `target_tabulated()` had none",
-  draws = "exact draws: `target_custom()` was given no `sample`",
+  density = paste(
+    "a log density: `target_custom()` was given none, or it is a",
+    "`target_reference()`"
+  ),
+  gradient = paste(
+    "a gradient: `target_custom()` or `target_tabulated()` had none, or it is",
+    "a `target_reference()`"
+  ),
+  draws = paste(
+    "exact draws: `target_custom()` was given no `sample`, or it is a",
+    "`target_reference()`"
+  ),
   cube = "Sobol draws: it has no map from the unit cube",
   smooth_cube = "a continuous map from the unit cube",
   constant = "a normalised density: it is known only up to a constant",

@@ -1,7 +1,7 @@
 #' Plot the check of a run
 #'
 #' @param x The result of [check_draws()].
-#' @param type `"scores"` compares histograms of the run and of exact draws, on
+#' @param type `"scores"` compares histograms of the run and of the target, on
 #'   the scale of normal scores, for the quantities that differ most. `"trace"`
 #'   follows those scores along each chain, and `"errors"` shows the clearest
 #'   errors with their intervals. The default is the one that best explains the
@@ -40,7 +40,7 @@ plot_scores <- function(check) {
   ggplot2::ggplot(check$pictures$histograms, ggplot2::aes(.data$score)) +
     ggplot2::geom_col(ggplot2::aes(y = .data$draws, fill = "the run")) +
     ggplot2::geom_line(
-      ggplot2::aes(y = .data$exact, colour = "exact draws"),
+      ggplot2::aes(y = .data$exact, colour = "the target"),
       linewidth = 0.8
     ) +
     ggplot2::facet_wrap("quantity", ncol = 2) +

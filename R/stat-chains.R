@@ -44,6 +44,37 @@ chain_coherence <- function(spectra) {
   }
 }
 
+# The chain lengths of a series `v` that is said to be one chain. Chains that
+# share a seed and were stacked show by stepping alike, one length apart. They
+# are counted from the end, since the first may have lost its warm-up.
+stacked_lengths <- function(v) {
+  n <- length(v)
+  if (n < 2 * least_effective_draws) {
+    return(n)
+  }
+  steps <- rev(sign(v[-1] - v[-n]))
+  last <- steps[seq_len(min(n %/% 4, pilot_size))]
+  last <- last - mean(last)
+  size <- stats::nextn(n)
+  spectrum <- function(x) stats::fft(c(x, numeric(size - length(x))))
+  sums <- stats::fft(spectrum(steps) * Conj(spectrum(last)), inverse = TRUE)
+  lags <- seq(least_effective_draws, n - 1 - length(last))
+  sums <- Re(sums[lags + 1])
+  peaks <- which(sums >= max(sums) - abs(max(sums)) / 2)
+  # Of the peaks at one length, two and so on, the top of the first.
+  peaks <- peaks[lags[peaks] < 1.5 * lags[peaks[1]]]
+  lag <- lags[peaks[which.max(sums[peaks])]]
+  products <- last * steps[lag + seq_along(last)]
+  # The steps of a periodic series, such as Sobol points, agree at many lags,
+  # and those of a chain that seldom moves agree by coincidence.
+  noise <- max(sqrt(mean(sums^2)) / size, sqrt(sum(products^2)), 1)
+  if (sum(products) < stacked_z * noise) {
+    return(n)
+  }
+  lengths <- rep(lag, max(round(n / lag), 2))
+  replace(lengths, 1, n - sum(lengths[-1]))
+}
+
 # The chain that is furthest from the `expected` means of all features, if it is
 # far, with any others that are; NULL unless most chains are near.
 odd_chains <- function(spectra, expected, squared_error) {

@@ -73,6 +73,10 @@ most_suspects <- 8
 # A chain this many standard errors from the target is also tested by itself.
 odd_chain_z <- 4
 
+# One chain is taken for several, stacked, if its steps agree at some lag by
+# this many standard errors. A million lags do so by chance once in a million.
+stacked_z <- 7
+
 # An error that a pass rules out lies at least this many standard errors past
 # the threshold. Two would catch it 98% of the time; the rest is for a larger
 # scale, which widens its own standard error.
@@ -83,8 +87,8 @@ power_margin <- 2.5
 permuted_ess <- 50
 
 # An atom is one of at most `most_atoms` values, with at least `least_atom`
-# separate visits, that the target's own draws explain with less than this
-# chance. Resampling repeats many values. They bear on the level.
+# visits from different places, that the target's own draws explain with less
+# than this chance. Resampling repeats many values. They bear on the level.
 least_atom <- 6
 most_atoms <- 4
 atom_chance <- 1e-6
@@ -105,6 +109,10 @@ probe_budget <- 1e6
 # and what a pass needs. Within two equal modes far apart it reaches only 0.4.
 enough_forgotten <- 0.75
 least_forgotten <- 0.5
+
+# If rounding leaves the log density of more draws than this in doubt by 1, even
+# right draws drift. It bears on the level.
+most_blurred <- 0.01
 
 ## Sequential tests
 
@@ -216,6 +224,10 @@ most_predicted <- 128
 
 # A quantity whose draws tie more often than this has no scale to speak of.
 most_ties <- 0.1
+
+# Rounding to steps of this many posterior standard deviations hides a twelfth
+# of an error in the variance. Coarser draws cannot pass.
+coarsest_step <- 1
 
 # Draws that look independent may be worth only this many, as after shuffling.
 # The correlation that this alone could cause is allowed for. It bears on the

@@ -10,7 +10,15 @@ probe_comparison <- function(run, target, past_deadline) {
   run[c("x", "density", "lengths")] <- list(
     run$x[rows, , drop = FALSE], run$density[rows], lengths[lengths > 0]
   )
-  probe <- run_probe(run$x, run$density, target, past_deadline)
+  start <- unrounded(run, target)
+  if (start$blurred > most_blurred) {
+    return(list(doubt = sentence(
+      "too coarse to tell: the density of", format_percent(start$blurred),
+      "of the draws depends on digits that they lack. Save more digits or, if",
+      "a variable is discrete, give it as an integer in `like`"
+    )))
+  }
+  probe <- run_probe(start$x, start$density, target, past_deadline)
   x <- rounded_like(probe$x, run$rounding, target)
   density <- probe$density
   if (!identical(x, probe$x)) density <- log_density(target, x)

@@ -34,13 +34,14 @@ test_ranks <- function(run, model, alpha, share = 1) {
 }
 
 # For each column of ranks. The scale of a quantity that often ties, or the
-# order of a factor's levels, means nothing.
+# order of a factor's levels, means nothing. A continuous parameter ties only by
+# rounding or repeats, and keeps its scale.
 rank_kinds <- function(run, model) {
   kinds <- rep(
     c("coordinate", "value", "quantity"),
     lengths(list(model$ranked, model$values$name, model$statistic_names))
   )
-  tied <- colMeans(run$ties) > most_ties
+  tied <- replace(colMeans(run$ties) > most_ties, model$continuous, FALSE)
   kinds[tied & kinds != "value"] <- "discrete"
   kinds[model$labelled] <- "label"
   joint <- seq_len(ncol(run$ranks) - length(kinds))

@@ -15,24 +15,30 @@ rank_simulation <- function(model) {
     problem <- paste("returned", describe_not_finite(model$returns, row))
     return(c(case, problem = problem, threw = FALSE))
   }
-  values <- ranked_values(model, case, draws)
+  continuous <- model$ranked[model$continuous]
+  rounding <- find_rounding(draws$x[, continuous, drop = FALSE])
+  values <- ranked_values(model, case, draws, rounding)
   draws <- values[-1, , drop = FALSE]
-  lag <- max(
-    independent_lag(draws), repeat_lag(draws[, model$continuous, drop = FALSE])
-  )
+  smooth <- draws[, model$continuous, drop = FALSE]
+  steps <- rounding_steps(smooth, rounding)
+  lag <- max(independent_lag(draws), repeat_lag(smooth, steps))
   thinned <- if (lag < nrow(draws)) thin_rows(draws, lag) else random_row(draws)
   list(
     thinned = place_truth(model, rbind(values[1, ], thinned)),
     single = place_truth(model, rbind(values[1, ], random_row(draws))),
-    summaries = model$summarise(list(case$data))
+    summaries = model$summarise(list(case$data)), steps = steps
   )
 }
 
 # The parameters and the user's statistics: at the truth, and then at the draws.
-ranked_values <- function(model, case, draws) {
+# The truth gets the `rounding` of the draws, so that it is one of their kind.
+ranked_values <- function(model, case, draws, rounding) {
   n <- nrow(draws$x)
   rows <- thin_rows(matrix(seq_len(n)), n / most_ranked_draws)
   truth <- pack_sample(model$space, list(case$theta), "prior()")
+  continuous <- model$ranked[model$continuous]
+  truth[, continuous] <-
+    round_columns(truth[, continuous, drop = FALSE], rounding)
   x <- rbind(truth[, model$returns$names], draws$x[rows, , drop = FALSE])
   values <- x[, model$ranked, drop = FALSE]
   if (length(model$statistics) > 0) {
@@ -74,7 +80,7 @@ tail_power <- function(sorted) {
   depth <- pmax(round(c(0.025, 0.25) * (n + 1)), 1)
   spans <- sorted[n + 1 - depth, , drop = FALSE] - sorted[depth, , drop = FALSE]
   normal <- stats::qnorm(depth / (n + 1))
-  log(spans[1, ] / spans[2, ]) / log(normal[1] / normal[2])
+  log(abs(spans[1, ] / spans[2, ])) / log(normal[1] / normal[2])
 }
 
 # Sorts each row within each group of columns.
@@ -119,14 +125,25 @@ independent_lag <- function(draws) {
   if (n / time < least_reliable_ess) n else 2 * time - 1
 }
 
+# The step to which each column is rounded, in its standard deviations.
+rounding_steps <- function(draws, rounding) {
+  if (!is_rounded(rounding)) {
+    return(numeric(ncol(draws)))
+  }
+  cells <- colMeans(cell_widths(draws, rounding))
+  ifelse(cells > 0, cells / apply(draws, 2, stats::sd), 0)
+}
+
 # Repeats of a continuous draw show dependence even where the order of the rows
-# hides it, as after shuffling or resampling.
-repeat_lag <- function(draws) {
+# hides it, as after shuffling or resampling. Those that rounding to these
+# `steps` would cause in normal draws do not count.
+repeat_lag <- function(draws, steps) {
   if (ncol(draws) == 0) {
     return(1)
   }
-  key <- rowSums(draws)
-  2 * sum(tabulate(match(key, key))^2) / length(key) - 1
+  key <- row_keys(draws)
+  by_chance <- (length(key) - 1) * prod(pmin(steps / sqrt(4 * pi), 1))
+  2 * (sum(tabulate(match(key, key))^2) / length(key) - by_chance) - 1
 }
 
 # No repeated draw and no visible autocorrelation.
@@ -191,5 +208,8 @@ stack_simulations <- function(simulations) {
   run <- lapply(stats::setNames(nm = names(places[[1]])), stack, places)
   run$kept <- drop(run$kept)
   colnames(run$ranks) <- make.unique(colnames(run$ranks))
-  c(run, list(summaries = stack("summaries", simulations), slow = slow))
+  c(run, list(
+    summaries = stack("summaries", simulations), slow = slow,
+    steps = apply(stack("steps", simulations), 2, stats::median)
+  ))
 }

@@ -3,11 +3,11 @@
 
 # For each column, the `digits` that its values keep (Inf for all), and whether
 # these are `decimals` or significant digits.
-find_rounding <- function(x, space) {
+find_rounding <- function(x, discrete = FALSE) {
   x <- x[spaced_rows(nrow(x), 256), , drop = FALSE]
   keeps <- function(v, rounded) abs(rounded - v) <= 1e-15 * abs(v)
   rounding <- list(digits = rep(Inf, ncol(x)), decimals = logical(ncol(x)))
-  short <- colSums(!keeps(x, signif(x, 10))) == 0 & !is_discrete(space)
+  short <- colSums(!keeps(x, signif(x, 10))) == 0 & !discrete
   for (j in which(short)) {
     v <- x[x[, j] != 0, j]
     if (!is_varying(v)) next
@@ -36,21 +36,56 @@ cell_widths <- function(x, rounding) {
   x
 }
 
-# Points as the run would have saved them.
-rounded_like <- function(x, rounding, target) {
-  rounded <- which(is.finite(rounding$digits))
-  for (j in rounded) {
+round_columns <- function(x, rounding) {
+  for (j in which(is.finite(rounding$digits))) {
     keep <- if (rounding$decimals[j]) round else signif
     x[, j] <- keep(x[, j], rounding$digits[j])
   }
-  if (length(rounded) > 0) with_support(x, rounding, target) else x
+  x
+}
+
+is_rounded <- function(rounding) any(is.finite(rounding$digits))
+
+# Points as the run would have saved them.
+rounded_like <- function(x, rounding, target) {
+  if (!is_rounded(rounding)) {
+    return(x)
+  }
+  with_support(round_columns(x, rounding), rounding, target)
+}
+
+# Each value moved within its `cell`. Equal values move alike, which keeps
+# repeats and symmetric matrices.
+jittered <- function(x, cell, attempt = 1) {
+  x + cell * (fresh_uniforms(atan(x) %% 1, attempt) - 0.5)
+}
+
+# Points `x` that might have been rounded to the run's, their `density`, and the
+# share of the run that is `blurred`: its density depends on the digits lost.
+unrounded <- function(run, target) {
+  if (!is_rounded(run$rounding)) {
+    return(list(x = run$x, density = run$density, blurred = 0))
+  }
+  bounds <- column_bounds(space_of(target))
+  x <- t(jittered(run$x, cell_widths(run$x, run$rounding)))
+  # Reflected, since a point on a bound cannot be moved on the scale of logs.
+  x <- t(x + 2 * pmax(bounds[1, ] - x, 0) - 2 * pmax(x - bounds[2, ], 0))
+  x <- with_exact_sums(x, run$rounding, target)
+  density <- suppressWarnings(with_own_stream(known_density(target, x)))
+  change <- abs(density - run$density)
+  lost <- !is.finite(density)
+  x[lost, ] <- run$x[lost, ]
+  list(
+    x = x, density = ifelse(lost, run$density, density),
+    blurred = mean(is.na(change) | change > 1)
+  )
 }
 
 # Undoes what rounding did to a simplex's sum, and moves points that it put just
 # outside the support to a place within, that rounds the same.
 with_support <- function(x, rounding, target) {
   x <- with_exact_sums(x, rounding, target)
-  if (!any(is.finite(rounding$digits))) {
+  if (!is_rounded(rounding)) {
     return(x)
   }
   rows <- which(known_density(target, x) == -Inf)
@@ -59,8 +94,7 @@ with_support <- function(x, rounding, target) {
     if (length(rows) == 0) break
     saved <- x[rows, , drop = FALSE]
     cell <- cell_widths(saved, rounding)
-    # Equal values move alike, which keeps repeats and symmetric matrices.
-    moved <- saved + cell * (fresh_uniforms(atan(saved) %% 1, attempt) - 0.5)
+    moved <- jittered(saved, cell, attempt)
     moved <- t(pmin(pmax(t(moved), bounds[1, ]), bounds[2, ]))
     near <- rowSums(abs(moved - saved) > cell / 2) == 0
     moved <- with_exact_sums(moved, rounding, target)

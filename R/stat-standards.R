@@ -1,7 +1,8 @@
 # What a run is set beside. Each way of knowing the target gives a comparison:
 # the `run` as tested, the `map` of its features, its `scores` and `moments`,
 # and a `standard` (stat-run-test.R) with some of its points `x` and `scores`.
-# It may add a `doubt`, which bars a pass, and the `limit` of a pass.
+# It may add a `doubt`, which bars a pass, the `limit` of a pass, and a `remedy`
+# for a lack of precision, if a longer run is none.
 
 # Fresh exact draws, enough of them to add little to the error. Even means known
 # in theory are sampled, since rounding can bend them: a sparse Dirichlet has
@@ -73,13 +74,20 @@ reference_comparison <- function(run, trusted, target) {
     } else if (length(differ) > 0) {
       sentence("the reference never moves in", name_some(run$names[differ]))
     },
-    limit = "An error that the reference shares cannot be seen."
+    limit = "An error that the reference shares cannot be seen.",
+    remedy = if (trusted$most_ess < min(moments$least_ess, other$least_ess)) {
+      "The reference is shuffled or resampled: give it in sampling order."
+    } else if (other$least_ess < moments$least_ess) {
+      "A longer reference would help most."
+    }
   )
 }
 
 describe_ess <- function(moments) {
+  # Too few must not round to enough.
+  ess <- min(signif(moments$least_ess, 2), least_effective_draws - 1)
   paste0(
-    "about ", count_of(signif(moments$least_ess, 2), "effective draw"), " of ",
+    "about ", count_of(ess, "effective draw"), " of ",
     moments$slowest, ", and a pass needs ", least_effective_draws
   )
 }

@@ -21,7 +21,8 @@ find_ties <- function(run, columns) {
 
 column_ties <- function(v, starts, rounding, j) {
   # Chains may share their start.
-  visits <- v[c(FALSE, v[-1] != v[-length(v)]) & !v %in% v[starts]]
+  arrivals <- which(c(FALSE, v[-1] != v[-length(v)]) & !v %in% v[starts])
+  visits <- v[arrivals]
   if (anyDuplicated(visits) == 0) {
     return(NULL)
   }
@@ -37,14 +38,22 @@ column_ties <- function(v, starts, rounding, j) {
   saved <- sum(signif(visits, 4) != visits) > length(visits) / 4 &&
     is.finite(rounding$digits[j])
   list(
-    atoms = if (any(atom)) {
-      data.frame(column = j, value = tally$values[atom], visits = count[atom])
-    },
+    atoms = if (any(atom)) atom_table(v, arrivals, tally$values[atom], j),
     coarse = if (isTRUE(values < least_values[[1 + saved]])) {
       data.frame(column = j, values = length(count))
     },
     distinct = if (repeats) length(count) / length(v)
   )
+}
+
+# Chains that share a seed can take the very same steps, so an atom's visits
+# count only as far as they come from different places.
+atom_table <- function(v, arrivals, values, j) {
+  visits <- vapply(values, function(value) {
+    length(unique(v[arrivals[v[arrivals] == value] - 1]))
+  }, 0L)
+  atoms <- data.frame(column = j, value = values, visits = visits)
+  if (any(visits >= least_atom)) atoms[visits >= least_atom, ]
 }
 
 # The further visits that each value would get by rounding to its `cell`, or to
@@ -65,7 +74,7 @@ chance_visits <- function(tally, cell, reach = 5) {
 # A run with each repeated row beside its first, where it counts as
 # autocorrelation.
 with_repeats_gathered <- function(run) {
-  key <- c(run$x %*% cos(seq_len(ncol(run$x))))
+  key <- row_keys(run$x)
   first <- sort(match(key, key))
   lengths <- tabulate(chain_of(run, first))
   run$x <- run$x[order(match(key, key)), , drop = FALSE]
@@ -73,6 +82,9 @@ with_repeats_gathered <- function(run) {
   run$lengths <- lengths[lengths > 0]
   run
 }
+
+# A number that only equal rows share, even if all rows have the same sum.
+row_keys <- function(x) colSums(t(x) * cos(seq_len(ncol(x))))
 
 chain_of <- function(run, rows) {
   findInterval(rows - 1, cumsum(run$lengths)) + 1

@@ -79,6 +79,9 @@ miss, and is worth supplying in \code{statistics}.
 A pass needs 50 simulations, typically 20 draws of each after thinning, and a
 bound on errors of scale under 50\%. Where the evidence is suspicious or that
 bound too wide, the check simulates more, and \code{alpha} covers all its tests.
+The bounds are on the bulk of the posterior: ranks hardly notice a few wild
+draws in each fit. Where draws are rounded the truth is rounded alike, and
+steps wider than a posterior standard deviation are inconclusive.
 
 Each call of your functions has a random stream of its own. A \code{fit} with a
 fixed seed makes the same Monte Carlo error every time, which is allowed for.

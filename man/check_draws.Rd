@@ -50,7 +50,8 @@ moments. See \link{mcmclab_check} for the units of the errors.
 Against a \code{\link[=target_custom]{target_custom()}} that has only a log density, up to 10,000 of the
 draws are each moved by Metropolis steps on that density, at most a million
 in all. Right draws do not drift. This cannot show a mode that the run never
-finds, nor the weights of modes far apart. Against a \code{\link[=target_reference]{target_reference()}},
+finds, nor the weights of modes far apart. Draws that are rounded so far that
+their density is in doubt are inconclusive. Against a \code{\link[=target_reference]{target_reference()}},
 the errors of both runs are allowed for.
 }
 
@@ -59,7 +60,8 @@ the errors of both runs are allowed for.
 Rounding is detected, and the target's draws are rounded alike. Rows are
 taken to be in sampling order, unless values recur out of order or they come
 from \code{rstan::extract()}: then only a large error fails. Chains that move
-together, as with a shared seed, are allowed for.
+together, as with a shared seed, are allowed for, even when chains of equal
+length are stacked in one matrix.
 }
 
 \section{Standard errors}{

@@ -9,7 +9,7 @@
 \arguments{
 \item{x}{The result of \code{\link[=check_draws]{check_draws()}}.}
 
-\item{type}{\code{"scores"} compares histograms of the run and of exact draws, on
+\item{type}{\code{"scores"} compares histograms of the run and of the target, on
 the scale of normal scores, for the quantities that differ most. \code{"trace"}
 follows those scores along each chain, and \code{"errors"} shows the clearest
 errors with their intervals. The default is the one that best explains the

@@ -162,3 +162,39 @@ test_that("too little is inconclusive, and more is run where it may help", {
   expect_gt(nrow(check(exact_fit, 50, 1e-6)$ranks), 50)
   expect_match(words(check(exact_fit, 1e7, seconds = 0.2)), "time allowed")
 })
+
+test_that("neither rounding nor a fixed sum is taken for repeats", {
+  set.seed(1)
+  expect_passes(check_calibration(
+    normal_prior, four_draws, function(y) round(exact_fit(y), 1),
+    alpha = 1e-5
+  ))
+  expect_passes(check_calibration(
+    prior_dirichlet(1:3), function(theta) c(rmultinom(1, 10, theta)),
+    function(y) rdirichlet(100, 1:3 + y),
+    alpha = 1e-5
+  ))
+  narrow <- function(y) round(rnorm(100, sum(y) / 5, 0.2), 1)
+  expect_fails_with(
+    check_calibration(normal_prior, four_draws, narrow), "too narrow"
+  )
+})
+
+test_that("a check that can rule out nothing does not pass", {
+  set.seed(1)
+  check <- function(fit, ...) {
+    check_calibration(normal_prior, four_draws, fit, 60, 1e-5, ...)
+  }
+  expect_match(words(check(function(y) round(exact_fit(y)))), "Too coarse")
+  blind <- check(
+    function(y) rnorm(100, 5),
+    variables = character(), statistics = function(theta, y) mean(y)
+  )
+  expect_identical(blind$verdict, "inconclusive")
+  expect_match(words(blind), "no error is ruled out")
+})
+
+test_that("a spike of zeros of either sign gives no warning", {
+  sorted <- matrix(c(-1, -1, rep(0, 20), rep(-0, 20), 1, 1))
+  expect_no_warning(tail_power(sorted))
+})

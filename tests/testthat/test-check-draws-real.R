@@ -99,3 +99,28 @@ test_that("the diagnosis says what is plain to see", {
   check <- check_draws(sample(even) + 0.12, std_normal(1), alpha = 1e-20)
   expect_match(check$diagnosis[1], "Suspicious")
 })
+
+test_that("steps that chains share by their seed are no atom", {
+  set.seed(1)
+  chains <- lapply(1:8, function(i) c(i, 0.25, 0.5, rnorm(500)))
+  ties <- function(chains) {
+    x <- matrix(unlist(chains))
+    run <- list(x = x, lengths = lengths(chains), rounding = find_rounding(x))
+    find_ties(run, 1)$atoms$value
+  }
+  expect_identical(ties(chains), 0.25)
+  expect_null(ties(lapply(chains, replace, 1, 0)))
+})
+
+test_that("chains that share a seed are found when they are stacked", {
+  set.seed(1)
+  kernel <- kernel_rwm(std_normal(2), 1.7)
+  run <- function(i) run_chain(kernel, c(i / 4, 0), 2000)
+  shared <- do.call(rbind, lapply(1:8, function(i) with_seed(1, run(i))))
+  expect_draws(shared, std_normal(2), not_fail, "8 stacked chains")
+  expect_equal(stacked_lengths(shared[-(1:300), 1]), c(1700, rep(2000, 7)))
+  own <- do.call(rbind, lapply(1:8, run))
+  for (v in list(own[, 1], sort(own), sample_sobol(std_normal(1), 4096))) {
+    expect_length(stacked_lengths(v), 1)
+  }
+})

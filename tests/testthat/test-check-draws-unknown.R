@@ -42,3 +42,23 @@ test_that("a run is judged by a trusted one, allowing for both errors", {
   expect_draws(cbind(k = rpois(3000, 2), z = rnorm(3000)), counts, "pass")
   expect_draws(cbind(k = rbinom(3000, 4, 0.5), z = rnorm(3000)), counts, "fail")
 })
+
+test_that("rounding does not make right draws drift under a density", {
+  set.seed(1)
+  gamma <- function(shape) {
+    target_custom(function(x) dgamma(x, shape, log = TRUE), 1, lower = 0)
+  }
+  expect_draws(round(rgamma(2000, 0.1), 4), gamma(0.1), not_fail, "Too coarse")
+  expect_draws(round(rexp(5000), 2), gamma(1), not_fail)
+  expect_draws(round(rgamma(2000, 1.5), 2), gamma(1), "fail")
+  counts <- target_custom(function(x) dpois(x, 4, log = TRUE), 1, lower = 0)
+  expect_draws(rpois(1000, 4), counts, "inconclusive", "integer in `like`")
+})
+
+test_that("a reference is named when it is what falls short", {
+  set.seed(1)
+  slow <- run_chain(kernel_rwm(std_normal(1), 0.1), 0, 5000)
+  shuffled <- target_reference(slow[sample(5000)])
+  expect_draws(rnorm(5000), shuffled, "inconclusive", "reference is shuffled")
+  expect_error(log_density(shuffled, 0), "target_reference")
+})
