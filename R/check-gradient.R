@@ -10,6 +10,10 @@
 #' compared together along random directions, and a wrong one is found by
 #' halving.
 #'
+#' A gradient that fails where `init` holds a covariance matrix is compared
+#' again with that matrix kept symmetric, each element's gradient added to its
+#' mirror image's. If it is then right, the verdict is inconclusive.
+#'
 #' @param gradient A `function(state)` that gives the gradient: a vector with an
 #'   element for each number of the state, or a list with its variables' names.
 #'   Variables stored as integers, logicals or factors are left out, as are
@@ -38,12 +42,16 @@ check_gradient <- function(gradient, target, init, data, seconds = Inf) {
   seconds <- as_number(seconds, above = 0, finite = FALSE)
   deadline <- proc.time()[["elapsed"]] + seconds
   init <- if (missing(init)) exact_start(target) else init
-  rows <- in_silence(function(key) {
+  in_silence(function(key) {
     assert_init(density, init)
     problem <- gradient_problem(with_further(gradient, further), density, init)
-    compare_gradient(problem, key, deadline)
+    rows <- compare_gradient(problem, key, deadline)
+    if (any(rows$verdict == "wrong") && anyDuplicated(problem$twins)) {
+      rows <- compare_gradient(kept_symmetric(problem), key, deadline)
+      return(gradient_check(rows, problem$note, symmetric = TRUE))
+    }
+    gradient_check(rows, problem$note)
   })
-  gradient_check(rows)
 }
 
 # The log density and the gradient as functions of the numbers that both cover.
@@ -79,6 +87,8 @@ gradient_problem <- function(gradient, density, init) {
   }
   list(
     start = values[rows], labels = state_names(layout, init)$label[rows],
+    twins = symmetric_twins(layout, init)[rows],
+    note = if (!by_name) naming_note(names(first), names(init)),
     level = function(x) log_target(list(density = density), state(x)),
     gradient = function(x) {
       value <- tryCatch(
@@ -86,6 +96,33 @@ gradient_problem <- function(gradient, density, init) {
       )
       if (length(value) == length(x)) value else rep(NaN, length(x))
     }
+  )
+}
+
+# Names are not trusted, since arithmetic on a named vector passes them on.
+naming_note <- function(given, wanted) {
+  if (setequal(given, wanted) && !identical(given, wanted)) {
+    "Its names are not in the order of `init`, and a vector is read in order."
+  }
+}
+
+# A code for each number, shared across the diagonal of a covariance matrix.
+symmetric_twins <- function(layout, state) {
+  unlist(Map(function(path, columns) {
+    x <- state_entry(state, path)
+    covariance <- is.matrix(x) && is.double(x) && all(is.finite(x)) &&
+      isSymmetric(unname(x)) && all(eigen(x, TRUE, TRUE)$values > 0)
+    if (covariance) pmin(columns, t(matrix(columns, nrow(x)))) else columns
+  }, layout$paths, layout$columns))
+}
+
+kept_symmetric <- function(problem) {
+  free <- !duplicated(problem$twins)
+  at <- match(problem$twins, problem$twins[free])
+  list(
+    start = problem$start[free], labels = problem$labels[free],
+    level = function(x) problem$level(x[at]),
+    gradient = function(x) c(rowsum(problem$gradient(x[at]), at))
   )
 }
 
@@ -184,7 +221,7 @@ extrapolated_slope <- function(f) {
 }
 
 # An element is right if it is at some point and is wrong at none.
-gradient_check <- function(rows) {
+gradient_check <- function(rows, note, symmetric = FALSE) {
   ranks <- match(rows$verdict, c("wrong", "right", "not checked"))
   worst <- rows[order(ranks, -rows$error), ]
   worst <- worst[!duplicated(worst$element), ]
@@ -194,13 +231,20 @@ gradient_check <- function(rows) {
   verdict <- if (length(open) > 0) "inconclusive" else "pass"
   if (nrow(wrong) > 0) verdict <- "fail"
   diagnosis <- switch(verdict,
-    fail = gradient_advice(wrong),
+    fail = c(gradient_advice(wrong), note),
     pass = "The gradient is right to 1 part in a million at the points tried.",
     paste(
       "The log density is too rough, or too near a bound, for accurate",
       "differences in", paste0(name_some(open), "."), "Try another `init`."
     )
   )
+  if (symmetric && verdict == "pass") {
+    verdict <- "inconclusive"
+    diagnosis <- paste(
+      "The gradient is right if the symmetric matrices of `init` stay",
+      "symmetric, and wrong if their elements can change one at a time."
+    )
+  }
   new_check(
     "Gradient", verdict, diagnosis,
     alpha = 0, effort = count_of(nrow(rows), "comparison"), elements = worst

@@ -19,8 +19,10 @@ advise <- function(world, found) {
   auxiliary <- gathered(choose_places(world, found$auxiliary), "call")
   advice$text <- paste(collapse = " ", c(
     advice$text %||% "It does not draw from the full conditional.",
-    if (is.null(test$move) &&
-          test$error < Inf) attempt(order_advice(world, step, test)),
+    if (is.null(step$gate) && test$error < Inf) {
+      attempt(cache_advice(world, step, test$tapes[[1]])) %||%
+        if (is.null(test$move)) attempt(order_advice(world, step, test))
+    },
     if (length(auxiliary) > 0) {
       sprintf(
         "Or the fault is in the auxiliary draw %s.", quote_names(auxiliary)
@@ -62,7 +64,7 @@ balance_advice <- function(world, step, test) {
   }
   sites <- test$account$solved
   densities <- vapply(test$flows, function(routes) {
-    sum(site_log_p(world, routes[[1]]$tape, sites))
+    sum(site_log_p(world, routes[[1]]$tape, c(sites, test$account$choices)))
   }, 0)
   term <- if (length(sites) > 0 && abs(diff(densities)) < exact_tolerance) {
     "the Jacobian of the proposal's transformation"
@@ -117,6 +119,30 @@ ratio_picture <- function(world, step, test) {
     label = toString(unique(world$variable[own_rows(world, step)])),
     data = data.frame(right = right, used = right - gathered(tests, "signed"))
   )
+}
+
+# A draw may be right but for an entry, such as residuals, that is kept wrongly.
+cache_advice <- function(world, step, tape) {
+  unread <- which(!world$read & !world$discrete)
+  entries <- utils::head(split(unread, world$variable[unread]), 8)
+  used <- Filter(function(rows) {
+    values <- replace(tape$x, rows, 1.01 * tape$x[rows])
+    state <- with_values(world$layout, tape$state, values)
+    isTRUE(attempt({
+      other <- run(world, from_state(world, tape, state))
+      other <- steer(world, other, step$before, tape$y)
+      acts_otherwise(world, tape, other, step)
+    }))
+  }, entries)
+  if (length(used) > 0) {
+    sprintf(
+      paste(
+        "It reads %s, which the log density does not. If that is out of date,",
+        "the fault is where it should be updated."
+      ),
+      name_some(names(used))
+    )
+  }
 }
 
 # A draw may be right for another order of the updates.

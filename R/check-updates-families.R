@@ -188,8 +188,7 @@ family_text <- function(law, fit, profile, label) {
   }
   paste(collapse = " ", c(
     sprintf(
-      "The full conditional%s has %s.",
-      if (grepl("[", label, fixed = TRUE)) paste(" of", label) else "",
+      "%s %s.", parameters_of(law, profile, label),
       paste(
         names(used)[off], mapply(contrast, right[off], used[off]),
         collapse = ", and "
@@ -204,6 +203,17 @@ family_text <- function(law, fit, profile, label) {
     unlist(Map(classic_slip, names(used)[off], right[off], used[off])),
     if (!linear) jacobian_slip(profile)
   ))
+}
+
+# One draw of a recipe, such as Bartlett's, has parameters of its own.
+parameters_of <- function(law, profile, label) {
+  if (profile$spread > 2) {
+    sprintf("One %s draw that goes into %s should have", law$name, label)
+  } else if (grepl("[", label, fixed = TRUE)) {
+    sprintf("The full conditional of %s has", label)
+  } else {
+    "The full conditional has"
+  }
 }
 
 # The rate of `c * rgamma()` or `c / rgamma()`, over that of the call.

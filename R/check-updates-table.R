@@ -118,6 +118,9 @@ unexamined_rows <- function(world, groups, pilot) {
     unjudged <- which(world$read)
   } else {
     still <- as.integer(never_updated(world, pilot$starts))
+    # An update that is not understood may change an element only seldom.
+    open <- Filter(function(found) found$verdict == "not checked", findings)
+    still <- still[!world$variable[still] %in% finding_variables(world, open)]
   }
   row <- function(rows, advice, ...) {
     update_row(

@@ -24,7 +24,7 @@
 #'
 #' @inheritParams target_linear_model
 #' @param y The responses: 0 and 1, logical, or a factor of two levels, of which
-#'   the second is a success.
+#'   the second is a success. A factor of more levels loses its unused ones.
 #' @param beta_sd The prior standard deviation of the coefficients, one for all
 #'   or one each. It must be finite.
 #' @param link `"logit"` or `"probit"`.
@@ -61,8 +61,14 @@ max_predictor_sd <- 1e12
 
 as_binary_response <- function(y) {
   if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
-  if (is.factor(y) && nlevels(y) == 2) y <- as.integer(y) - 1
   required <- "0 and 1, logical, or a factor of two levels"
+  if (is.factor(y)) {
+    if (nlevels(y) > 2) y <- droplevels(y)
+    if (nlevels(y) != 2) {
+      abort_argument("y", required, paste("one that uses", nlevels(y)))
+    }
+    y <- as.integer(y) - 1
+  }
   if (!is_numbers(y)) abort_argument("y", required, describe(y))
   y <- as_response(y)
   odd <- match(FALSE, y %in% 0:1)

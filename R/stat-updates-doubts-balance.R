@@ -6,6 +6,13 @@ rule_out_balance_doubts <- function(world, step, test) {
   if (test$error == Inf) {
     return()
   }
+  moves <- lapply(test$flows, function(routes) routes[[1]]$tape)
+  if (!is.null(step$gate)) {
+    doubt_memory(world, step, moves)
+    doubt_second_try(world, step, test$move$moved)
+    for (move in moves) doubt_second_gate(world, step, move)
+    doubt_carried(world, step, test)
+  }
   route <- test$flows$forth[[1]]
   if (!isTRUE(test$unique)) give_up(reasons$ways_back)
   doubt_kept(world, step, test)
@@ -18,6 +25,67 @@ rule_out_balance_doubts <- function(world, step, test) {
     again <- balance_test(world, lapply(test$tapes, jitter), step)
     if (again$holds) 0 else again$error
   })
+}
+
+# The current log density may be kept outside the state. Whether a move is
+# accepted then depends on which was made last.
+doubt_memory <- function(world, step, moves) {
+  for (move in moves) {
+    nearly_shut <- gate_value(world, move, step$gate, -exact_tolerance)
+    runs <- lapply(moves, function(last) {
+      run(world, last)
+      run_with(world, move, step$gate, nearly_shut)
+    })
+    if (has_effect(runs[[1]], runs[[2]])) give_up(reasons$memory)
+  }
+}
+
+# A step that is made only when an earlier one rejects, as in delayed rejection,
+# allows for the chance of that in its ratio.
+doubt_second_try <- function(world, step, tape) {
+  earlier <- which(
+    tape$present & line_roles(world, tape$line) == "gate" &
+      tape$rank < tape$rank[site_calls(tape, step$gate)]
+  )
+  for (call in utils::tail(earlier, 3)) {
+    sites <- call_sites(tape, call)
+    runs <- attempt({
+      first <- with_gate(world, tape, sites[1], "open")
+      list(first, with_gate(world, first, step$gate, "shut"))
+    })
+    if (is.null(runs) || log_target(world, runs[[1]]$result) == -Inf) next
+    if (!any(differs(runs[[1]]$y, runs[[2]]$y)[world$read])) {
+      give_up(reasons$branch)
+    }
+  }
+}
+
+# Another uniform may reject the move as well, as in delayed acceptance.
+doubt_second_gate <- function(world, step, tape) {
+  lines <- intersect(world$steps, which(world$role == "silent"))
+  tape$free <- which(tape$present)
+  shut <- with_gate(world, tape, step$gate, "shut")
+  for (line in lines) {
+    for (other in redraws(world, tape, line_sites(tape, line))) {
+      if (!any(differs(other$y, shut$y)[world$read])) give_up(reasons$branch)
+    }
+  }
+}
+
+# Entries that a round trip does not restore may tune the step, or give it a
+# direction that turns on rejection (Gustafson, 1998). The way back is then
+# tried with them as they were, and as a rejection leaves them.
+doubt_carried <- function(world, step, test) {
+  stayed <- test$move$stayed
+  back <- test$flows$back[[1]]$tape
+  changed <- differs(stayed$x, back$y, 1e-6)[world$carried]
+  rows <- union(world$drifting, world$carried[changed])
+  for (values in if (length(rows) > 0) stayed[c("x", "y")]) {
+    step$held <- list(rows = rows, values = values[rows])
+    if (isTRUE(attempt(balance_test(world, test$move, step))$holds)) {
+      give_up(reasons$irreversible)
+    }
+  }
 }
 
 # A choice that was kept on the way back, and not summed over, may be allowed
@@ -61,9 +129,17 @@ doubt_irreversible <- function(world, step, test) {
     (moves_apart(world, step, tape) || is_parallel_gibbs(world, step, route))
   binary <- length(test$account$solved) > 0 ||
     length(site_choices(world, tape, sites[1])$w) == 2
+  unclear <- c(unclear, is_undone(world, step, tape))
   if (any(unclear, !apart, !binary, abs(test$gain) < exact_tolerance)) {
     give_up(reasons$irreversible)
   }
+}
+
+# Whether a gate for another variable puts back the step's old values, as when a
+# rejection reverses a direction that the target reads.
+is_undone <- function(world, step, tape) {
+  open <- attempt(run(world, with_gates(world, tape, "open")))
+  !is.null(open) && !any(differs(open$x, open$y)[own_rows(world, step)])
 }
 
 # Whether each result ignores the old values of the others.

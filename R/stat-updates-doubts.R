@@ -11,6 +11,7 @@ rule_out_doubts <- function(world, step, test) {
   doubt_later_units(world, step, test$tapes)
   doubt_earlier_units(world, step, tape)
   doubt_branches(world, step, tape)
+  doubt_reached(world, step, tape)
   doubt_strange_values(world, step, tape)
 }
 
@@ -27,6 +28,26 @@ doubt_branches <- function(world, step, tape) {
     replaced <- !any(tape$line[step$calls] %in% other$line[other$present])
     if (replaced && any(differs(other$x, other$y)[rows])) {
       give_up(reasons$folded)
+    }
+  }
+}
+
+# A step behind a branch that is not understood may allow for the chance of
+# taking that branch.
+doubt_reached <- function(world, step, tape) {
+  lines <- tape$line[step$calls]
+  choices <- intersect(world$steps, which(world$role == "plain"))
+  branching <- c(
+    which(world$role == "looping"), if (!is.null(step$gate)) choices
+  )
+  for (line in setdiff(branching, lines)) {
+    sites <- line_sites(tape, line)
+    lowest <- if (line %in% world$steps) {
+      w <- site_quantiles(world, tape, sites, -690, log.p = TRUE)
+      attempt(list(run_with(world, tape, sites, w)))
+    }
+    for (other in c(lowest, redraws(world, tape, sites))) {
+      if (!all(lines %in% other$line[other$present])) give_up(reasons$branch)
     }
   }
 }

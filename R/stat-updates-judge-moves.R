@@ -114,13 +114,14 @@ conclude_move <- function(world, step, test) {
   )
 }
 
-judge_gate_at <- function(world, tape, plan, gate, moves) {
+judge_gate_at <- function(world, tape, plan, gate, moves,
+                          ways = c("plainly", "widely", "far")) {
   step <- list(
     calls = site_calls(tape, gate), gate = gate,
     own = world$gated[[site_lines(tape, gate)]]
   )
   unsettled(world, tape, step, judge_moves(world, moves, function(i) {
-    how <- c("plainly", "widely", "far")[(i + gate) %% 3 + 1]
+    how <- ways[(i + gate) %% length(ways) + 1]
     set_up <- metropolis_move(world, tape, plan, gate, how)
     judge_move(world, set_up$move, set_up$step)
   }))
@@ -142,6 +143,7 @@ judge_gates <- function(world, base, plan, line) {
         world, tape, plan, gate, 2
       )
       if (identical(after$verdict, "wrong")) found <- after
+      found <- judge_edges(world, base, plan, gate, found)
     }
     if (found$verdict == "wrong") world$convicted <- c(world$convicted, line)
     findings <- c(findings, list(found))

@@ -9,7 +9,8 @@ metropolis_move <- function(world, base, plan, gate, how) {
   move <- NULL
   for (i in seq_len(most_tries / 2)) {
     move <- attempt(propose(world, base, step, silent, how)) %||% move
-    if (isTRUE(move$downhill) || i >= 4 && !is.null(move)) break
+    enough <- any(move$downhill, i >= 4, how == "as it is")
+    if (enough && !is.null(move)) break
     how <- "plainly"
   }
   if (is.null(move)) give_up(reasons$stuck)
@@ -39,7 +40,8 @@ step_at <- function(world, tape, plan, call) {
 }
 
 propose <- function(world, base, step, silent, how) {
-  stayed <- run(world, base, silent, if (how == "far") "plainly" else how)
+  if (how == "as it is") silent <- integer()
+  stayed <- run(world, base, silent, if (how == "widely") how else "plainly")
   if (how == "far") {
     # Ten times as far, to see what becomes of a proposal outside the support.
     normal <- silent[over_sites(world, stayed, silent, function(law, w, a) {

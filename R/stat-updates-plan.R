@@ -200,12 +200,15 @@ values_after <- function(tape, step) {
 # The same as a state from which a sweep can start. An entry that is derived
 # from the variables of several updates is right only in the result of a real
 # run, so the later units are then steered to leave their numbers as they are.
+# Numbers that drift, such as a tuned step size, are put back.
 state_after <- function(world, tape, step) {
   values <- values_after(tape, step)
   if (world$has_caches) {
     tape <- steer(world, tape, step$after[!step$dead], values)
-    values <- replace(tape$y, world$drifting, tape$x[world$drifting])
+    values <- tape$y
   }
+  values[world$drifting] <- tape$x[world$drifting]
+  values[step$held$rows] <- step$held$values
   as_state(world, tape, values)
 }
 

@@ -74,6 +74,10 @@ reasons <- list(
     "It reads its variables' old values and is not in detailed balance, which",
     "a right update need not be."
   ),
+  branch = paste(
+    "Another draw also decides whether it moves, as in delayed rejection or",
+    "acceptance, so it need not keep the target by itself."
+  ),
   stuck = "None of its proposals could be accepted.",
   passing = "Its proposals are too unlikely to be accepted to be measured.",
   way_back = "No draw was found that proposes the way back.",

@@ -208,7 +208,12 @@ with_dead <- function(world, witnesses, step) {
 is_tied <- function(world, tape, step, a, b) {
   corner <- function(...) {
     values <- values_after(tape, step)
-    for (unit in list(...)) values[unit$own] <- unit$other[unit$own]
+    for (unit in list(...)) {
+      # A choice's other value may be the one that it has.
+      rows <- unit$own
+      other <- unit$other[rows]
+      values[rows] <- ifelse(differs(other, values[rows]), other, tape$y[rows])
+    }
     log_target(world, as_state(world, tape, values))
   }
   corners <- c(corner(), -corner(a), -corner(b), corner(a, b))

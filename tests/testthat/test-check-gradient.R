@@ -34,3 +34,19 @@ test_that("one wrong element is found among thousands", {
     check_gradient(wrong, target)$diagnosis[1], "x[1234]", fixed = TRUE
   )
 })
+
+test_that("a covariance matrix is kept symmetric before it is blamed", {
+  set.seed(4)
+  level <- function(x) -2 * sum(log(diag(chol(x))))
+  verdict <- function(f) check_gradient(f, level, diag(2) + 0.3)$verdict
+  expect_equal(verdict(function(x) -solve(x)), "inconclusive")
+  expect_equal(verdict(function(x) -solve(x) * (2 - diag(2))), "fail")
+})
+
+test_that("names in another order are pointed out", {
+  set.seed(5)
+  check <- check_gradient(
+    function(x) -rev(x), function(x) -sum(x^2) / 2, c(a = 1, b = 2)
+  )
+  expect_match(check$diagnosis, "not in the order", all = FALSE)
+})

@@ -120,3 +120,15 @@ test_that("responses are taken as users hold them, or refused", {
   refused("at most 10 coefficients", mtcars$am, mtcars)
   refused("link", mtcars$am, x, link = "log")
 })
+
+test_that("a subset of a factor may have unused levels", {
+  rows <- 51:150
+  design <- cbind(1, iris$Sepal.Width[rows])
+  level <- function(y) log_density(target_logistic_model(y, design), c(-1, 0.3))
+  species <- iris$Species[rows]
+  expect_equal(level(species), level(species == "virginica"))
+  expect_error(
+    target_logistic_model(iris$Species, iris$Sepal.Width), "one that uses 3",
+    class = "mcmclab_error_argument"
+  )
+})
