@@ -42,11 +42,11 @@ walk_to_edge <- function(world, base, gate) {
     shift <- (open$y - shut$y)[rows]
     if (i == 1) first <- shift
     level <- log_target(world, open$result)
-    if (level == -Inf || any(differs(shift, first, 1e-7))) {
+    if (any(level == -Inf, differs(shift, first, 1e-7))) {
       shut$free <- NULL
-      return(if (i > 2 || any(world$discrete[rows])) shut)
+      return(if (any(i > 2, world$discrete[rows])) shut)
     }
-    if (length(rows) == 0 || level < lowest) break
+    if (any(length(rows) == 0, level < lowest)) break
     shut <- run(world, from_state(world, shut, open$result))
   }
   NULL

@@ -41,6 +41,10 @@ far more than that, so rounding and kinks cause no failure.
 Up to 200 numbers are each compared at every point. Beyond that, all are
 compared together along random directions, and a wrong one is found by
 halving.
+
+A gradient that fails where \code{init} holds a covariance matrix is compared
+again with that matrix kept symmetric, each element's gradient added to its
+mirror image's. If it is then right, the verdict is inconclusive.
 }
 \examples{
 log_density <- function(x) -sum(x^4) / 4

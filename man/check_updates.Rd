@@ -54,7 +54,9 @@ at every replay.
 A Gibbs draw is right if the log target minus the log density of the draw is
 the same for every value drawn, and the target has no mass beyond them. A
 Metropolis step is right if it is in detailed balance. Both are tested at
-several states, which the sweep reaches from \code{init}.
+several states, which the sweep reaches from \code{init}. In a short sweep, a
+random walk is also led to the edge of the support. A step size that is tuned
+in the state is held fixed, so the adaptation itself is not judged.
 
 This covers draws that are scalar, vectorised or in loops, and transformed in
 any smooth way; multivariate normals by any linear recipe; discrete draws,

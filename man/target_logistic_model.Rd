@@ -8,7 +8,7 @@ target_logistic_model(y, X, beta_sd = 2.5, link = "logit")
 }
 \arguments{
 \item{y}{The responses: 0 and 1, logical, or a factor of two levels, of which
-the second is a success.}
+the second is a success. A factor of more levels loses its unused ones.}
 
 \item{X}{The design: a numeric matrix or data frame with a row for each
 response, such as \code{\link[=model.matrix]{model.matrix()}} gives. No intercept is added.}

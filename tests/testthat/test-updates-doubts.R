@@ -2,7 +2,7 @@ bell <- function(x) exp(-x^2 / 2)
 level_of_x <- function(s) -s$x^2 / 2
 
 expect_not_accused <- function(...) {
-  expect_false(check_updates(..., seconds = 20)$verdict == "fail")
+  testthat::expect_false(check_updates(..., seconds = 20)$verdict == "fail")
 }
 
 test_that("a step that another uniform also decides is not accused", {
