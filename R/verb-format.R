@@ -25,12 +25,12 @@ print.mcmclab_directional_weight <- function(x, ...) {
 
 pipeline_text <- function(dist) {
   base <- saved_text(dist) %||%
-    call_text(dist, vapply(dist$parts, format, ""))
+    call_text(dist, vapply(dist$parts, pipeline_text, ""))
   paste(c(base, vapply(dist$steps, call_text, "")), collapse = " |> ")
 }
 
 pipeline_lines <- function(dist, width) {
-  text <- format(dist)
+  text <- pipeline_text(dist)
   if (nchar(text) <= width || width < 20) {
     return(text)
   }
