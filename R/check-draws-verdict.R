@@ -95,24 +95,27 @@ describe_slowness <- function(moments) {
 describe_doubt <- function(test, never_visits, gap, remedy) {
   statistics <- test$statistics
   own <- statistics$kind == "coordinate"
-  bound <- function(rows) max(statistics$ruled_out[rows], 0)
-  too_wide <- c(
-    "a scale error of 50%" = bound(own & statistics$aspect == "spread"),
-    "a shift of one standard deviation" =
-      bound(own & statistics$aspect == "location") / 2,
-    "an error of 50 percentage points in a share" =
-      bound(statistics$aspect == "share")
-  ) > widest_pass
+  loose <- function(rows, widest = widest_pass) {
+    statistics$quantity[rows & statistics$ruled_out > widest]
+  }
+  too_wide <- Filter(length, list(
+    "a scale error of 50% in" = loose(own & statistics$aspect == "spread"),
+    "a shift of one standard deviation in" =
+      loose(own & statistics$aspect == "location", 2 * widest_pass),
+    "an error of 50 percentage points in the share of" =
+      loose(statistics$aspect == "share")
+  ))
   if (!is.null(test$excuse)) {
     test$excuse
   } else if (!is.null(never_visits)) {
     sentence("too short to tell:", paste0(never_visits, ", perhaps by chance"))
   } else if (isTRUE(gap$glaring)) {
     "Too slow to tell: the tails are cut short, or the run is slow in them."
-  } else if (any(too_wide)) {
+  } else if (length(too_wide) > 0) {
     c(
       sentence(
-        "too short to tell: the run cannot rule out", names(which(too_wide))[1]
+        "too short to tell: the run cannot rule out", names(too_wide)[1],
+        name_some(too_wide[[1]])
       ),
       remedy %||% "Run for longer."
     )

@@ -7,6 +7,8 @@
 #' - Combine them with [mix()], [directional_weight()] and [independent()].
 #' - Or take a ready-made one from [target_catalog()], or write your own with
 #'   [target_custom()].
+#' - Real posteriors with exact truth: [target_linear_model()],
+#'   [target_logistic_model()], [target_tabulated()] and [posterior_catalog()].
 #' - Name the variables: [variable_names()].
 #'
 #' @section Using distributions:
@@ -15,13 +17,18 @@
 #'   [sobol_points()].
 #' - Know the truth: [exact_moments()], [marginal_cdf()], [expectation()],
 #'   [hdr_levels()], [plot()][plot.mcmclab_distribution].
+#' - Hand one to Stan: [as_stan()].
 #'
 #' @section Laws for Gibbs samplers:
 #' Density, distribution, quantile and random functions in the manner of base R,
 #' with a vector for every parameter: [dtruncnorm()], [dhnorm()], [dhcauchy()],
-#' [dht()], [dinvgauss()], [dgig()], [dpg()] and [ddirichlet()].
+#' [dht()], [dinvgauss()], [dgig()], [dpg()], [dinv_gamma()] and
+#' [ddirichlet()]. For the rest of a sweep: [rregression()], [rmvn_canonical()],
+#' [rcat_log()] and [rinv_wishart()].
 #'
 #' @section Checking samplers:
+#' - The wrong line of a sweep in R: [check_updates()]; of a gradient,
+#'   [check_gradient()].
 #' - A finished run: [check_draws()].
 #' - A transition, however slowly it mixes: [check_kernel()].
 #' - A posterior sampler: [check_joint()] and [check_calibration()].

@@ -27,6 +27,7 @@
 #' @param dist A [distribution] whose support is such a product. Apply this
 #'   before any transform that would bend or rotate the support.
 #' @return A [distribution], with a dimension for each free coordinate.
+#'   Variables keep their names, so `sigma` then stands for its logarithm.
 #' @references Aitchison, J. (1982). The statistical analysis of compositional
 #'   data. *Journal of the Royal Statistical Society B*, 44, 139-177.
 #' @examples

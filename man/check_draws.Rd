@@ -71,9 +71,9 @@ components. Their number is set by the statistic that mixes worst, and is the
 degrees of freedom of a Student test, so a short run needs stronger evidence.
 Variance that the target has and the run has not shown is taken to mix at
 that worst rate, and a run that is still pushing into a heavy tail is allowed
-the mass at its frontier. The error of the exact draws is added, and a
-weighted Bonferroni correction holds the chance of any false alarm near or
-below \code{alpha}.
+the mass between its furthest excursions. The error of the exact draws is
+added, and a weighted Bonferroni correction holds the chance of any false
+alarm near or below \code{alpha}.
 }
 
 \section{Verdicts}{

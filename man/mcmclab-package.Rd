@@ -6,7 +6,7 @@
 \alias{mcmclab-package}
 \title{mcmclab: Hard Targets, Exact Priors and Verdicts for Testing MCMC Samplers}
 \description{
-Tools for writing, testing and teaching Markov chain Monte Carlo (MCMC) samplers. Builds hard targets from nested transforms and mixtures, with exact draws and closed-form log densities and gradients, after Papp (2025) \url{https://irihs.ihs.ac.at/id/eprint/7280/}. Provides density, distribution, quantile and random functions for the priors and augmentation laws of Gibbs samplers, among them the truncated normal, generalised inverse Gaussian and Polya-Gamma. Gives a verdict on a sampler with a stated false-alarm rate, from a finished run, from its transition kernel, by the joint test of Geweke (2004) \doi{10.1198/016214504000001132} or by rank calibration.
+Tools for writing, testing and teaching Markov chain Monte Carlo (MCMC) samplers. Builds hard targets from nested transforms and mixtures, with exact draws and closed-form log densities and gradients, after Papp (2025) \url{https://irihs.ihs.ac.at/id/eprint/7280/}. Provides density, distribution, quantile and random functions for the priors and augmentation laws of Gibbs samplers, among them the truncated normal, generalised inverse Gaussian and Polya-Gamma. Gives a verdict on a sampler with a stated false-alarm rate, from a finished run, from its transition kernel, by the joint test of Geweke (2004) \doi{10.1198/016214504000001132} or by rank calibration, and names the wrong line of a Gibbs or Metropolis sweep. Has real posteriors with exact draws, and reference samplers whose steps can be recorded and animated.
 }
 \section{Building distributions}{
 
@@ -18,6 +18,8 @@ Targets and priors are one kind of object, a \link{distribution}.
 \item Combine them with \code{\link[=mix]{mix()}}, \code{\link[=directional_weight]{directional_weight()}} and \code{\link[=independent]{independent()}}.
 \item Or take a ready-made one from \code{\link[=target_catalog]{target_catalog()}}, or write your own with
 \code{\link[=target_custom]{target_custom()}}.
+\item Real posteriors with exact truth: \code{\link[=target_linear_model]{target_linear_model()}},
+\code{\link[=target_logistic_model]{target_logistic_model()}}, \code{\link[=target_tabulated]{target_tabulated()}} and \code{\link[=posterior_catalog]{posterior_catalog()}}.
 \item Name the variables: \code{\link[=variable_names]{variable_names()}}.
 }
 }
@@ -30,6 +32,7 @@ Targets and priors are one kind of object, a \link{distribution}.
 \code{\link[=sobol_points]{sobol_points()}}.
 \item Know the truth: \code{\link[=exact_moments]{exact_moments()}}, \code{\link[=marginal_cdf]{marginal_cdf()}}, \code{\link[=expectation]{expectation()}},
 \code{\link[=hdr_levels]{hdr_levels()}}, \link[=plot.mcmclab_distribution]{plot()}.
+\item Hand one to Stan: \code{\link[=as_stan]{as_stan()}}.
 }
 }
 
@@ -37,12 +40,16 @@ Targets and priors are one kind of object, a \link{distribution}.
 
 Density, distribution, quantile and random functions in the manner of base R,
 with a vector for every parameter: \code{\link[=dtruncnorm]{dtruncnorm()}}, \code{\link[=dhnorm]{dhnorm()}}, \code{\link[=dhcauchy]{dhcauchy()}},
-\code{\link[=dht]{dht()}}, \code{\link[=dinvgauss]{dinvgauss()}}, \code{\link[=dgig]{dgig()}}, \code{\link[=dpg]{dpg()}} and \code{\link[=ddirichlet]{ddirichlet()}}.
+\code{\link[=dht]{dht()}}, \code{\link[=dinvgauss]{dinvgauss()}}, \code{\link[=dgig]{dgig()}}, \code{\link[=dpg]{dpg()}}, \code{\link[=dinv_gamma]{dinv_gamma()}} and
+\code{\link[=ddirichlet]{ddirichlet()}}. For the rest of a sweep: \code{\link[=rregression]{rregression()}}, \code{\link[=rmvn_canonical]{rmvn_canonical()}},
+\code{\link[=rcat_log]{rcat_log()}} and \code{\link[=rinv_wishart]{rinv_wishart()}}.
 }
 
 \section{Checking samplers}{
 
 \itemize{
+\item The wrong line of a sweep in R: \code{\link[=check_updates]{check_updates()}}; of a gradient,
+\code{\link[=check_gradient]{check_gradient()}}.
 \item A finished run: \code{\link[=check_draws]{check_draws()}}.
 \item A transition, however slowly it mixes: \code{\link[=check_kernel]{check_kernel()}}.
 \item A posterior sampler: \code{\link[=check_joint]{check_joint()}} and \code{\link[=check_calibration]{check_calibration()}}.

@@ -12,6 +12,7 @@ before any transform that would bend or rotate the support.}
 }
 \value{
 A \link{distribution}, with a dimension for each free coordinate.
+Variables keep their names, so \code{sigma} then stands for its logarithm.
 }
 \description{
 Maps half-lines, intervals, simplexes, covariance and correlation matrices,
