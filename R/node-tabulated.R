@@ -28,7 +28,6 @@
 #' narrower spike is missed, as by any method, so sum mixtures on the log scale:
 #' underflow to `-Inf` hides the way to a mode.
 #'
-#' @inheritParams target_custom
 #' @param log_density A `function(x)` that gives the log density, up to a
 #'   constant, at a point shaped as `like`.
 #' @param like One point of positive density: a numeric vector, or a named list

@@ -102,7 +102,10 @@ test_that("a broken call is reported with a start and seed that repeat it", {
     expect_match(check$diagnosis[1], problem)
     code <- sub(".*`(.*)`.*", "\\1", check$diagnosis[2])
     expect_identical(
-      tryCatch(eval(parse(text = code), list(set.seed = base::set.seed)), error = conditionMessage),
+      tryCatch(
+        eval(parse(text = code), list(set.seed = base::set.seed)),
+        error = conditionMessage
+      ),
       tryCatch(faults[[problem]](), error = conditionMessage)
     )
     expect_gt(check$start[1], 1)
