@@ -48,7 +48,7 @@ SIMD_INLINE void accumulate(int n, ptrdiff_t d, running_sum sum,
     sum.total[i] = kept[i] * sum.total[i] + added[i];
     sum.peak[i] = greater(term[i], sum.peak[i]);
   }
-  for (ptrdiff_t j = 0; sum.gradient && j < d; j++)
+  for (ptrdiff_t j = 0; sum.gradient && term_gradient && j < d; j++)
     FOR_LANES (i, n) {
       /* A share of zero must also silence an infinite gradient. */
       const double old = kept[i] * sum.gradient[j * n + i];
