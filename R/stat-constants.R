@@ -273,8 +273,8 @@ least_missed_mass <- 1e-5
 # right code may round so small a chance to zero.
 steepest_move <- 100
 
-# Walks towards the edge of the support, for each Metropolis step and state.
-edge_walks <- 3
+# Proposals walked both ways to the edge, for each Metropolis step and state.
+edge_walks <- 2
 
 # Sweeps run before the check, to leave the initial state and meet every branch.
 pilot_sweeps <- 12

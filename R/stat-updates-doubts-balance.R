@@ -16,6 +16,7 @@ rule_out_balance_doubts <- function(world, step, test) {
   route <- test$flows$forth[[1]]
   if (!isTRUE(test$unique)) give_up(reasons$ways_back)
   doubt_kept(world, step, test)
+  doubt_atoms(world, step, test, route$rows)
   if (is.null(step$gate)) doubt_irreversible(world, step, test)
   x <- lapply(test$tapes, function(tape) tape$y[route$rows])
   if (is.null(test$carried) && differs(sum(x[[1]]), sum(x[[2]]), 1e-9)) {

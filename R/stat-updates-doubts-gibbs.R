@@ -16,6 +16,7 @@ rule_out_gibbs_doubts <- function(world, step, test) {
   if (is.null(attempt(residual(tape)))) memo <- memo_of(test$residual)
   doubt_map(world, step, test, memo)
   doubt_choices(world, step, tape)
+  doubt_chosen_atoms(world, step, test)
   doubt_rounding(world, test, memo, function(jitter) {
     residual <- residual_fn(
       world, step,
@@ -116,6 +117,10 @@ doubt_choices <- function(world, step, tape) {
   sites <- block_sites(world, tape, step)
   kinds <- site_kinds(world, tape, sites)
   rows <- own_rows(world, step)
+  forks <- fork_sites(world, tape, sites)
+  if (length(forks) > 0) {
+    return(doubt_fork(world, step, tape, forks))
+  }
   made <- sum(world$discrete[rows] | all(kinds != "continuous"))
   if (sum(kinds != "continuous") > made) give_up(reasons$folded)
   for (site in some_of(sites[kinds == "discrete"], 3)) {

@@ -22,12 +22,19 @@ doubt_branches <- function(world, step, tape) {
     return()
   }
   rows <- own_rows(world, step)
+  ends <- lapply(1:8, function(i) {
+    attempt(run(world, tape, unit_sites(world, tape, step)))$result
+  })
+  ends <- Filter(Negate(is.null), ends)
   for (other in unlist(
     lapply(1:8, function(i) redraws(world, tape, selectors)), FALSE
   )) {
     replaced <- !any(tape$line[step$calls] %in% other$line[other$present])
-    if (replaced && any(differs(other$x, other$y)[rows])) {
-      give_up(reasons$folded)
+    if (!replaced) next
+    # A branch that sets a constant shows only from another value.
+    for (state in c(list(tape$state), ends)) {
+      other <- run(world, from_state(world, other, state))
+      if (any(differs(other$x, other$y)[rows])) give_up(reasons$folded)
     }
   }
 }

@@ -17,34 +17,74 @@ judge_edges <- function(world, base, plan, gate, found) {
   found
 }
 
-# Two choices may give one move at an edge, and only one be out of balance.
+# Each proposal is walked both ways, and the first at its longest. Two choices
+# may give one move at an edge, and only one be out of balance.
 edge_runs <- function(world, base, gate, discrete) {
+  silent <- function(tape) line_sites(tape, which(world$role == "silent"))
   runs <- lapply(seq_len(edge_walks), function(i) {
-    attempt(walk_to_edge(world, base, gate))
+    attempt({
+      shut <- run(world, base, silent(base))
+      shut$free <- which(shut$present)
+      sites <- silent(shut)
+      w <- if (i == 1) longest_draws(world, shut, sites) else shut$w[sites]
+      offsets <- if (any(w != shut$w[sites]) && !discrete) 0:2 / 3 else 0
+      shut$w[sites] <- w
+      walk_both_ways(world, shut, gate, sites, discrete, offsets)
+    })
   })
-  runs <- Filter(Negate(is.null), runs)
+  runs <- unlist(runs, recursive = FALSE)
   others <- lapply(if (discrete) runs, function(tape) {
-    redraws(world, tape, line_sites(tape, which(world$role == "silent")))
+    redraws(world, tape, silent(tape))
   })
   c(runs, unlist(others, recursive = FALSE))
 }
 
+# A uniform step's density is flat, so only a way back that is out of its reach
+# shows a wrong reflection, and only at some distances from the edge.
+longest_draws <- function(world, tape, sites) {
+  over_sites(world, tape, sites, function(law, w, a) {
+    if (law$name == "uniform") a$min + (a$max - a$min) / 200 else w
+  })
+}
+
+# NULL if the step is no random walk. A short step tells, since it is unlikely
+# to meet an edge. Walks start `offsets` of a step further back.
+walk_both_ways <- function(world, shut, gate, sites, discrete, offsets) {
+  w <- shut$w[sites]
+  centre <- (w + mirrored(world, shut, sites)) / 2
+  scaled <- function(tape, share) {
+    run_with(world, tape, sites, centre + share * (w - centre))
+  }
+  walk <- function(way, offset) {
+    attempt({
+      if (offset > 0) {
+        back <- with_gate(world, scaled(shut, -way * offset), gate, "open")
+        shut <- from_state(world, shut, back$result)
+      }
+      walk_to_edge(world, scaled(shut, way), gate)
+    })
+  }
+  if (discrete || is.null(walk_to_edge(world, scaled(shut, 1e-3), gate, 2))) {
+    ways <- c(1, if (any(centre != w)) -1)
+    unlist(Map(walk, rep(ways, each = length(offsets)), offsets), FALSE)
+  }
+}
+
 # Repeats one proposal until it gives another displacement or leaves the
-# support, and gives that run with its gate shut. NULL if the step is no random
-# walk, or the target's mass runs out first.
-walk_to_edge <- function(world, base, gate) {
-  shut <- run(world, base, line_sites(base, which(world$role == "silent")))
-  shut$free <- which(shut$present)
+# support. Gives the runs that may meet the edge, with their gates shut, or NULL
+# if the target's mass runs out first.
+walk_to_edge <- function(world, shut, gate, steps = most_tries) {
   lowest <- log_target(world, shut$result) + log(least_missed_mass)
-  for (i in seq_len(most_tries)) {
+  start <- shut
+  for (i in seq_len(steps)) {
     open <- with_gate(world, shut, gate, "open")
     if (i == 1) rows <- which(differs(open$y, shut$y) & world$read)
     shift <- (open$y - shut$y)[rows]
     if (i == 1) first <- shift
     level <- log_target(world, open$result)
     if (any(level == -Inf, differs(shift, first, 1e-7))) {
-      shut$free <- NULL
-      return(if (any(i > 2, world$discrete[rows])) shut)
+      runs <- list(start, shut)[c(i == 2, TRUE)]
+      return(lapply(runs, function(tape) replace(tape, "free", list(NULL))))
     }
     if (any(length(rows) == 0, level < lowest)) break
     shut <- run(world, from_state(world, shut, open$result))

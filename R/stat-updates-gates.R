@@ -91,11 +91,21 @@ shuts_out_move <- function(world, open, shut, line, side) {
   }
   nearest <- others[order(abs(others - line + 0.1))]
   any(vapply(utils::head(nearest, 4), function(other) {
-    mute <- function(tape) {
-      !has_effect(tape, run(world, tape, line_sites(tape, other), "otherwise"))
-    }
-    !mute(open) && (mute(shut) || skips_gate(world, shut, other, line))
+    !is_mute(world, open, other) &&
+      (is_mute(world, shut, other) || skips_gate(world, shut, other, line))
   }, NA))
+}
+
+# A uniform that picks a branch often picks the same one when drawn again, so it
+# is tried at its ends too.
+is_mute <- function(world, tape, line) {
+  sites <- line_sites(tape, line)
+  ends <- if (line_law(world, line)$name == "uniform") c(1e-4, 1 - 1e-4)
+  runs <- lapply(ends, function(p) {
+    run_with(world, tape, sites, site_quantiles(world, tape, sites, p))
+  })
+  runs <- c(runs, list(run(world, tape, sites, "otherwise")))
+  !any(vapply(runs, has_effect, NA, a = tape))
 }
 
 skips_gate <- function(world, tape, proposer, gate) {

@@ -61,7 +61,8 @@ ratio_test <- function(world, base, step, ...) {
   wide <- Filter(
     function(one) is_comparable(world, one, found[[1]], step), wide
   )
-  compare_residuals(c(found, wide), residual)
+  branches <- fork_residuals(world, step, residual, found[[1]])
+  compare_residuals(c(found, wide, branches), residual)
 }
 
 # Far out, code may clamp a value or the target may underflow, and neither is a

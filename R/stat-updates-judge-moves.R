@@ -3,6 +3,9 @@
 # A draw that reads its own variable, with no gate.
 judge_free_move <- function(world, tape, step) {
   step$sites <- unit_sites(world, tape, step)
+  if (length(fork_sites(world, tape, step$sites)) > 0) {
+    give_up(reasons$irreversible)
+  }
   judge_moves(world, 3, function(i) {
     moved <- run(world, tape, block_sites(world, tape, step), "otherwise")
     stayed <- steer(world, moved, list(step), tape$x)

@@ -27,7 +27,12 @@ log_law <- function(world, tape, sites, rows, memo) {
   list(value = value, slack = steps$slack)
 }
 
-step_outcome <- function(sites, rows) {
+step_outcome <- function(world, tape, sites, rows) {
+  if (length(fork_sites(world, tape, sites)) > 0) {
+    if (length(sites) > 1) give_up(reasons$thresholds)
+    return(function(tape) as.double(takes_slab(world, tape, sites)))
+  }
+  if (length(rows) == 0) give_up(reasons$thresholds)
   if (length(sites) == 1) {
     return(function(tape) sum(tape$y[rows] * sqrt(seq_along(rows) + 1)))
   }
@@ -38,8 +43,7 @@ step_outcome <- function(sites, rows) {
 # A uniform that is compared with thresholds picks an interval, whose length is
 # the chance of its outcome.
 log_intervals <- function(world, tape, sites, rows, memo) {
-  if (length(rows) == 0) give_up(reasons$thresholds)
-  outcome <- step_outcome(sites, rows)
+  outcome <- step_outcome(world, tape, sites, rows)
   memo$cuts <- memo$cuts %||% find_thresholds(world, tape, sites, outcome)
   edges <- memo$cuts$edges
   below <- vapply(seq_len(ncol(edges)), function(j) {

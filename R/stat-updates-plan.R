@@ -51,7 +51,8 @@ plan_of <- function(world, tape) {
   calls <- calls[is_drawing(world, tape)[calls]]
   lines <- tape$line[calls]
   last <- length(lines) + 1 - match(lines, rev(lines))
-  ends <- cummax(last) == seq_along(calls)
+  ends <- cummax(last) == seq_along(calls) &
+    !is_slab_call(world, tape, c(calls[-1], NA))
   loops <- unname(split(calls, cumsum(c(TRUE, ends))[seq_along(calls)]))
   units <- lapply(loops, function(calls) list(calls = calls))
   plan <- share_out(world, tape, units, rep(TRUE, length(tape$y)))
@@ -112,7 +113,15 @@ certain_choices <- function(world, tape, sites, own) {
   steps <- sum(site_kinds(world, tape, sites) == "step")
   variables <- unique(world$variable[own & world$discrete])
   sizes <- vapply(variables, function(name) sum(world$variable == name), 0)
-  world$variable %in% variables[sizes == steps]
+  forks <- fork_sites(world, tape, sites)
+  if (length(forks) > 0) {
+    ends <- lapply(c("atom", "slab"), function(branch) {
+      run_branch(world, tape, forks, branch)$y
+    })
+    forked <- seq_along(own) %in% gathered(world$forks, "rows")
+    own <- forked & differs(ends[[1]], ends[[2]])
+  }
+  world$variable %in% variables[sizes == steps] | own
 }
 
 own_rows <- function(world, unit) unit$own[world$read[unit$own]]
@@ -129,7 +138,8 @@ is_helper <- function(world, unit) length(own_rows(world, unit)) == 0
 # A loop is split by its calls, and a vector by its elements.
 unit_pieces <- function(world, tape, unit) {
   if (length(unit$calls) > 1) {
-    return(lapply(unit$calls, function(call) list(calls = call)))
+    rounds <- split(unit$calls, cumsum(!is_slab_call(world, tape, unit$calls)))
+    return(lapply(unname(rounds), function(calls) list(calls = calls)))
   }
   if (line_law(world, tape$line[unit$calls])$joint) {
     return(list())

@@ -29,6 +29,10 @@ reasons <- list(
     "It makes several choices from uniforms that depend on each other, whose",
     "chances cannot be found."
   ),
+  rare_branch = paste(
+    "It all but never takes one of its branches, where the target seems to",
+    "have mass."
+  ),
   tied = paste(
     "Its results are tied to each other, and it is not evident in which of",
     "them the target is a density."

@@ -80,6 +80,11 @@ line_role <- function(world, tapes, line) {
   if (!law$discrete && !line %in% world$steps) {
     return("plain")
   }
+  fork <- attempt(as_fork(world, tape, line))
+  if (!is.null(fork)) {
+    world$forks <- c(world$forks, list(fork))
+    return("plain")
+  }
   if (isTRUE(attempt(is_selector(world, tapes, line)))) {
     return("selector")
   }

@@ -94,6 +94,7 @@ steer <- function(world, tape, units, wanted) {
   for (unit in units) {
     rows <- own_rows(world, unit)
     if (!any(differs(tape$y[rows], wanted[rows], 1e-11))) next
+    tape <- steer_forks(world, tape, unit, wanted)
     kinds <- site_kinds(world, tape, unit_sites(world, tape, unit))
     discrete <- world$discrete[rows] | all(kinds %in% c("discrete", "step"))
     if (any(differs(tape$y[rows], wanted[rows])[discrete])) {

@@ -102,6 +102,8 @@ learn_sweep <- function(world, pilot) {
       integer()
   }
   world$discrete[world$variable %in% smooth_variables(world, tapes)] <- FALSE
+  forked <- world$variable[gathered(world$forks, "rows")]
+  world$discrete[world$variable %in% forked] <- FALSE
   world$carried <- carried_numbers(world, last)
 }
 
@@ -155,10 +157,10 @@ judge_states <- function(world, states) {
   at <- unique(round(seq(length(states), 1, length.out = world$states)))
   findings <- list()
   met <- integer()
+  scans <- any(world$role == "selector")
   for (i in seq_len(most_states)) {
-    unmet <- !all(which(world$role != "silent") %in% met) ||
-      any(world$role == "selector") &&
-        !all(world$drawn[world$read & world$varying])
+    unmet <- !all(which(scans | world$role != "silent") %in% met) ||
+      scans && !all(world$drawn[world$read & world$varying])
     if (i > world$states && !unmet) break
     state <- states[[at[(i - 1) %% length(at) + 1]]]
     tryCatch(

@@ -122,3 +122,24 @@ test_that("advice names an entry that may be out of date", {
   check <- check_updates(stale, level, list(a = 1, b = 0, half = 0.5))
   expect_match(check$updates$advice[2], "It reads half")
 })
+
+test_that("a wrong reflection in a random scan does not pass", {
+  level <- function(x) if (x[1] <= 0 || x[1] >= 1) -Inf else -sum(x^2)
+  scan <- function(share) {
+    function(x) {
+      y <- x
+      if (runif(1) < 0.5) {
+        q <- x[1] + runif(1, -0.3, 0.3)
+        y[1] <- if (q < 0) -q * share else min(q, 2 - q)
+      } else {
+        y[2] <- rnorm(1, x[2])
+      }
+      if (rbinom(1, 1, min(1, exp(level(y) - level(x)))) == 1) y else x
+    }
+  }
+  set.seed(8)
+  for (i in 1:3) {
+    expect_passes(check_updates(scan(1), level, c(0.1, 2)))
+    expect_false(check_updates(scan(0.5), level, c(0.1, 2))$verdict == "pass")
+  }
+})
