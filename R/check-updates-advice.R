@@ -13,7 +13,7 @@ advise <- function(world, found) {
     list(text = "It gives values at which the log density is not finite.")
   } else if (!is.null(test$move)) {
     balance_advice(world, step, test)
-  } else {
+  } else if (is.null(memo_of(test$residual)$chances)) {
     attempt(draw_advice(world, step, test))
   }
   auxiliary <- gathered(choose_places(world, found$auxiliary), "call")
@@ -151,6 +151,10 @@ order_advice <- function(world, step, test) {
   there <- arrive(world, tape, step$before, state_after(world, tape, step))
   if (acts_otherwise(world, tape, there, step)) {
     return("It uses a value that was computed before an earlier update.")
+  }
+  # What moves a threshold need not change the choice.
+  if ("step" %in% site_kinds(world, tape, block_sites(world, tape, step))) {
+    return(NULL)
   }
   units <- c(step$before, step$after[!step$dead])
   ignored <- Filter(function(unit) {

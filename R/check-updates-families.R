@@ -268,11 +268,25 @@ choice_advice <- function(world, step, test, site) {
   picture <- density_picture(world, profile, TRUE)
   chances <- picture$data
   worst <- which.max(abs(chances$right - chances$drawn))
-  list(picture = picture, text = sprintf(
+  forks <- length(fork_sites(world, tape, site)) > 0
+  if (forks) worst <- atom_to_advise(world, test, site, chances$x, profile$row)
+  list(picture = if (!forks) picture, text = sprintf(
     "The full conditional gives %s = %s the chance %s.", picture$label,
     format(chances$x[worst]),
     contrast(chances$right[worst], chances$drawn[worst])
   ))
+}
+
+# Which of `x` is a fork's atom. Its chance is known only if the slab is right.
+atom_to_advise <- function(world, test, site, x, row) {
+  slabs <- Filter(function(one) takes_slab(world, one$tape, site), test$found)
+  values <- gathered(slabs, "value")
+  at <- match(run_branch(world, test$tapes[[1]], site, "atom")$y[row], x)
+  if (length(values) < 2 || is.na(at) ||
+        diff(range(values)) > exact_tolerance) {
+    give_up(reasons$thresholds)
+  }
+  at
 }
 
 # Both laws of the result, each normalised over the values shown.

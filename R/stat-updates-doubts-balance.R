@@ -17,6 +17,7 @@ rule_out_balance_doubts <- function(world, step, test) {
   if (!isTRUE(test$unique)) give_up(reasons$ways_back)
   doubt_kept(world, step, test)
   doubt_atoms(world, step, test, route$rows)
+  doubt_joint_choice(world, step, route$tape)
   if (is.null(step$gate)) doubt_irreversible(world, step, test)
   x <- lapply(test$tapes, function(tape) tape$y[route$rows])
   if (is.null(test$carried) && differs(sum(x[[1]]), sum(x[[2]]), 1e-9)) {
@@ -26,6 +27,16 @@ rule_out_balance_doubts <- function(world, step, test) {
     again <- balance_test(world, lapply(test$tapes, jitter), step)
     if (again$holds) 0 else again$error
   })
+}
+
+# Uniforms that make one choice between them, as in a race, have no thresholds
+# of their own.
+doubt_joint_choice <- function(world, step, tape) {
+  sites <- block_sites(world, tape, step)
+  lines <- site_lines(tape, sites[site_kinds(world, tape, sites) == "step"])
+  if (any(table(lines) > length(own_rows(world, step)))) {
+    give_up(reasons$thresholds)
+  }
 }
 
 # The current log density may be kept outside the state. Whether a move is

@@ -121,6 +121,10 @@ doubt_choices <- function(world, step, tape) {
   if (length(forks) > 0) {
     return(doubt_fork(world, step, tape, forks))
   }
+  race <- race_of(world, tape, sites)
+  if (!is.null(race)) {
+    return(doubt_race(world, step, tape, race, sites))
+  }
   made <- sum(world$discrete[rows] | all(kinds != "continuous"))
   if (sum(kinds != "continuous") > made) give_up(reasons$folded)
   for (site in some_of(sites[kinds == "discrete"], 3)) {

@@ -61,7 +61,10 @@ ratio_test <- function(world, base, step, ...) {
   wide <- Filter(
     function(one) is_comparable(world, one, found[[1]], step), wide
   )
-  branches <- fork_residuals(world, step, residual, found[[1]])
+  branches <- c(
+    fork_residuals(world, step, residual, found[[1]]),
+    race_residuals(world, step, residual, found[[1]]$tape)
+  )
   compare_residuals(c(found, wide, branches), residual)
 }
 

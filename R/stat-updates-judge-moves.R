@@ -3,7 +3,8 @@
 # A draw that reads its own variable, with no gate.
 judge_free_move <- function(world, tape, step) {
   step$sites <- unit_sites(world, tape, step)
-  if (length(fork_sites(world, tape, step$sites)) > 0) {
+  if (length(fork_sites(world, tape, step$sites)) > 0 ||
+        !is.null(race_of(world, tape, step$sites))) {
     give_up(reasons$irreversible)
   }
   judge_moves(world, 3, function(i) {

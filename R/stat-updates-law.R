@@ -43,6 +43,10 @@ step_outcome <- function(world, tape, sites, rows) {
 # A uniform that is compared with thresholds picks an interval, whose length is
 # the chance of its outcome.
 log_intervals <- function(world, tape, sites, rows, memo) {
+  race <- race_of(world, tape, sites)
+  if (!is.null(race)) {
+    return(log_race(world, tape, race, sites, rows, memo))
+  }
   outcome <- step_outcome(world, tape, sites, rows)
   memo$cuts <- memo$cuts %||% find_thresholds(world, tape, sites, outcome)
   edges <- memo$cuts$edges

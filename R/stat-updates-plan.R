@@ -14,6 +14,7 @@ redraws <- function(world, tape, sites) {
   }
   runs <- lapply(ends, function(p) {
     if (!is.na(p)) tape$w[steps] <- site_quantiles(world, tape, steps, p)
+    tape <- with_race_ends(world, tape, steps, p < 0.5)
     attempt(persist(3, function() {
       run(world, tape, setdiff(sites, steps), "otherwise")
     }))

@@ -30,7 +30,7 @@ reasons <- list(
     "chances cannot be found."
   ),
   rare_branch = paste(
-    "It all but never takes one of its branches, where the target seems to",
+    "It all but never takes one of its choices, where the target seems to",
     "have mass."
   ),
   tied = paste(

@@ -15,10 +15,15 @@ find_roles <- function(world, tapes) {
     Filter(function(tape) line %in% tape$line[tape$present], tapes)
   }
   for (line in rev(lines)) {
-    if (is_step_line(world, holding(line), line)) {
+    race <- as_race(world, holding(line)[[1]], line)
+    if (!is.null(race) || is_step_line(world, holding(line), line)) {
       world$steps <- c(world$steps, line)
     }
-    world$role[line] <- line_role(world, holding(line), line)
+    if (is.null(race)) {
+      world$role[line] <- line_role(world, holding(line), line)
+    } else {
+      world$races <- c(world$races, list(race))
+    }
   }
   gates <- which(world$role == "gate")
   again <- rep(tapes, (length(gates) > 0) * (world$probes - 1))

@@ -167,6 +167,10 @@ steer_choices <- function(world, tape, unit, rows, wanted) {
   sites <- unit_sites(world, tape, unit)
   kinds <- site_kinds(world, tape, sites)
   sites <- sites[kinds != "continuous"]
+  race <- race_of(world, tape, sites)
+  if (!is.null(race)) {
+    return(steer_race(world, tape, race, sites, rows, wanted))
+  }
   if (length(sites) != length(rows)) give_up(reasons$unsteerable)
   off <- function(tape) wanted[rows] - tape$y[rows]
   if (any(kinds == "step")) {

@@ -29,7 +29,7 @@ arrive_at_helpers <- function(world, tape, step, calls) {
 
 log_dead <- function(world, tape, step, memos) {
   laws <- Map(function(unit, memo) {
-    memo$cuts <- NULL
+    memo$cuts <- memo$chances <- NULL
     sites <- unit_sites(world, tape, unit)
     log_law(world, tape, sites, own_rows(world, unit), memo)
   }, step$after[step$dead], memos)

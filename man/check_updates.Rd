@@ -60,14 +60,14 @@ in the state is held fixed, so the adaptation itself is not judged.
 
 This covers draws that are scalar, vectorised or in loops, and transformed in
 any smooth way; multivariate normals by any linear recipe; discrete draws,
-simplexes and Wishart matrices; a choice by \code{if} between a draw and a point
-mass, whose probability the log density gives; auxiliary variables not in the
-state; blocked and collapsed draws; and Metropolis-Hastings, MALA and
-Hamiltonian steps of fixed length. Draws may be made in your own functions or
-in other packages' R code. They must end in \code{\link[=sample]{sample()}}, a generator of
-'stats' or of this package, or one of those in 'truncnorm', 'GIGrvg',
-'BayesLogit', 'pgdraw', 'statmod' and 'extraDistr', which are taken to draw
-the laws that they document.
+among them Gumbel-max; simplexes and Wishart matrices; a choice by \code{if}
+between a draw and a point mass, whose probability the log density gives;
+auxiliary variables not in the state; blocked and collapsed draws; and
+Metropolis-Hastings, MALA and Hamiltonian steps of fixed length. Draws may be
+made in your own functions or in other packages' R code. They must end in
+\code{\link[=sample]{sample()}}, a generator of 'stats' or of this package, or one of those in
+'truncnorm', 'GIGrvg', 'BayesLogit', 'pgdraw', 'statmod' and 'extraDistr',
+which are taken to draw the laws that they document.
 }
 
 \section{Verdicts}{
