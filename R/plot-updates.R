@@ -51,8 +51,14 @@ plot.mcmclab_check_updates <- function(x, ...) {
       ),
       labels = labels
     ) +
-    ggplot2::scale_linewidth_manual(values = c(right = 0.6, drawn = 1.6)) +
-    ggplot2::scale_size_manual(values = c(right = 1.5, drawn = 3)) +
+    list(
+      if (!all(points)) {
+        ggplot2::scale_linewidth_manual(values = c(right = 0.6, drawn = 1.6))
+      },
+      if (any(points)) {
+        ggplot2::scale_size_manual(values = c(right = 1.5, drawn = 3))
+      }
+    ) +
     ggplot2::labs(x = NULL, y = NULL) +
     check_labels(x) +
     theme_mcmclab()

@@ -144,7 +144,9 @@ plot_ratios <- function() {
     mcmclab:::theme_mcmclab()
 }
 
-cpu <- grep("^model name", readLines("/proc/cpuinfo"), value = TRUE)[1]
+about <- readLines("/proc/cpuinfo")
+cpu <- grep("^model name", about, value = TRUE)[1]
+if (any(grepl("avx512f", about))) cpu <- paste(cpu, "with AVX-512")
 machine <- sprintf(
   "Measured with R %s on %s, %d cores (%s).", getRversion(), utils::osVersion,
   parallel::detectCores(), sub(".*: ", "", cpu)

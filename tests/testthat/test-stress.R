@@ -1,9 +1,13 @@
 test_that("no export meets hostile arguments with an error that is not ours", {
   set.seed(1)
   for (name in sort(getNamespaceExports("mcmclab"))) {
-    # Otherwise every hostile call would fail for the same dull reason.
-    expect_no_error(eval(call_with(name, good_call(name)$given)))
-    expect_null(sweep_calls(name, 8))
+    # Otherwise every hostile call would fail for the same dull reason, as
+    # it would for want of a suggested package.
+    usable <- tryCatch(
+      list(eval(call_with(name, good_call(name)$given))),
+      rlib_error_package_not_found = function(error) NULL
+    )
+    if (!is.null(usable)) expect_null(sweep_calls(name, 8), info = name)
   }
 })
 
