@@ -31,7 +31,7 @@ set.seed(1)
 grDevices::pdf(NULL)
 for (page in tools::Rd_db("mcmclab")) {
   code <- utils::capture.output(tools::Rd2ex(page))
-  utils::capture.output(eval(parse(text = code), new.env()))
+  utils::capture.output(eval(parse(text = code), new.env(parent = package)))
 }
 local(envir = new.env(parent = package), {
   for (dist in list(every_kind(), transform_cubic(std_normal(2)))) {
@@ -44,6 +44,10 @@ local(envir = new.env(parent = package), {
   check_kernel(kernel_rwm(pair, 1), pair, budget = 500)
   quantile(transform_unconstrain(prior_gig(0.5, 0, 1)), 0.5)
   describe_misfit(space_like(list(a = 0)), list(b = 0))
+  format.mcmclab_distribution(pair)
+  .onLoad()
+  wishart <- prior_wishart(4, diag(2))
+  source_of(wishart, sample_random(wishart, 2))
   invisible()
 })
 
