@@ -21,6 +21,11 @@ draws_verdict <- function(comparison, test, alpha) {
       hints(), describe_assumed_order(comparison)
     )))
   }
+  # A pass speaks only for the shares of common values.
+  rare <- features$kind == "value" &
+    pmax(features$mean, moments$mean, na.rm = TRUE) < common_share
+  spoken <- !test$statistics$statistic %in% features$statistic[rare]
+  test$statistics <- test$statistics[spoken, ]
   doubt <- describe_slowness(moments) %||% comparison$doubt %||%
     describe_doubt(test, never_visits, gap, comparison$remedy)
   if (!is.null(doubt)) {

@@ -140,8 +140,7 @@ estimate_drift <- function(ends, lead) {
 judge_drift <- function(drift, lead, final = FALSE) {
   range <- (drift$size + c(-2.5, 2.5) * drift$error) / lead$peak
   steady <- drift$size > max(lead$peak, 3.5 * drift$error)
-  lasts <- range[1] > 0.85 ||
-    !lead$faded && (range[1] > 0.75 || final && steady)
+  lasts <- range[1] > (if (lead$faded) 0.85 else 0.75) || final && steady
   shrunk <- range[2] < 0.95 * lead$least_peak / lead$peak
   # A drift that is known well, and is neither, is settled by longer chains.
   unsettled <- !lasts && range[1] > 0.5 && range[2] < 1

@@ -130,6 +130,7 @@ test_that("a kernel that is built wrongly is refused, and a fault is placed", {
   check <- check_kernel(kernel, normal)
   expect_match(check$diagnosis[1], "update `b` returned NaN")
   replay <- parse(text = sub(".*`(.*)`.*", "\\1", check$diagnosis[2]))
+  set.seed <- base::set.seed # nolint: object_name.
   expect_warning(draws <- eval(replay), class = "mcmclab_warning_run")
   expect_identical(draws, cbind(x = NaN))
   check <- check_kernel(new_kernel(\(x) x[-1], points = 3), normal)

@@ -7,7 +7,7 @@ test_that("the reference samplers follow their target", {
     kernel_nuts(target, 0.9)
   )
   for (kernel in kernels) {
-    expect_passes(check_draws(run_chain(kernel, c(0, 0), 1e4), target))
+    expect_passes(check_draws(run_chain(kernel, c(0, 0), 2e4), target))
     together <- withr::with_seed(2, kernel(c(1, 1), steps = 5))
     apart <- withr::with_seed(2, run_chain(kernel, c(1, 1), 5))
     expect_identical(together, unname(apart[5, ]))

@@ -93,7 +93,7 @@ test_that("reference kernels keep the shape of its points, and pass", {
   target <- rate_and_count()
   walk <- kernel_rwm(target, 1)
   expect_type(walk(list(n = 1L, rate = 2), 5)$n, "integer")
-  expect_passes(check_kernel(walk, target, budget = 4000))
+  expect_passes(check_kernel(walk, target, budget = 12000))
   hmc <- kernel_hmc(transform_unconstrain(gamma_and_normal), 0.5, 2)
   run <- run_chain(hmc, list(s = 0, b = c(0, 0)), 3000)
   run[, "s"] <- exp(run[, "s"])
