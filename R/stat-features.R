@@ -194,11 +194,6 @@ sum_features <- function(scores, features, batches) {
   result
 }
 
-# The n by features matrix of values at the points `x`.
-feature_values <- function(map, x, u = stats::runif(nrow(x))) {
-  sum_features(point_scores(map, x, u), map$features, nrow(x))$sums
-}
-
 # One column for each named shape, at the scores `z`.
 shape_values <- function(z, shapes = colnames(feature_shapes)) {
   terms <- list(column = 1L, shape = shapes, partner = 0L, partner_shape = NA)

@@ -156,9 +156,8 @@ static void shares_block(void *data, const block *rows) {
 
 /* The responsibility of each component of a mixture, for each point. */
 static SEXP responsibilities(SEXP mixture, SEXP x) {
-  const tree *whole = R_ExternalPtrAddr(
-      PROTECT(hold_tree(mixture, FOR_DENSITY, MANY_EVALUATIONS)));
-  const node *root = &whole->root;
+  const node *root =
+      root_of(PROTECT(hold_tree(mixture, FOR_DENSITY, MANY_EVALUATIONS)));
   x = PROTECT(as_points(x, root->dimension, "x"));
   block_job job = job_on_points(root, x);
   SEXP result = PROTECT(new_matrix((int)job.rows, root->part_count));
@@ -173,9 +172,11 @@ static SEXP log_gamma_tail(SEXP y, SEXP shape, SEXP lower) {
   y = PROTECT(Rf_coerceVector(y, REALSXP));
   SEXP result = PROTECT(shaped_like(y));
   const double *values = REAL_RO(y);
+  double *out = REAL(result);
+  const double alpha = Rf_asReal(shape);
+  const bool lower_tail = Rf_asLogical(lower);
   for (R_xlen_t i = 0; i < XLENGTH(y); i++)
-    REAL(result)
-  [i] = log_gamma_cdf(values[i], Rf_asReal(shape), Rf_asLogical(lower));
+    out[i] = log_gamma_cdf(values[i], alpha, lower_tail);
   UNPROTECT(2);
   return result;
 }

@@ -79,10 +79,6 @@ static SEXP tree_for(SEXP cache, int use, double count) {
   return hold_tree(VECTOR_ELT(cache, CACHE_NODE), use, count);
 }
 
-static const node *root_of(SEXP pointer) {
-  return &((const tree *)R_ExternalPtrAddr(pointer))->root;
-}
-
 static SEXP with_names(SEXP points, SEXP cache) {
   PROTECT(points);
   if (column_names(cache) != R_NilValue) {

@@ -36,6 +36,10 @@ const tree *density_tree(SEXP dist);
  * is kept, since loops ask for it again. Protect the result. */
 SEXP hold_tree(SEXP r_node, int use, double count);
 
+static inline const node *root_of(SEXP pointer) {
+  return &((const tree *)R_ExternalPtrAddr(pointer))->root;
+}
+
 /* A map alone, on a source that is never used. It lasts until the .Call ends.
  */
 const node *read_map(SEXP map);

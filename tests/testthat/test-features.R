@@ -1,3 +1,8 @@
+# The n by features matrix of values at the points `x`.
+feature_values <- function(map, x, u = stats::runif(nrow(x))) {
+  sum_features(point_scores(map, x, u), map$features, nrow(x))$sums
+}
+
 test_that("batch sums of features agree with plain R", {
   set.seed(1)
   for (n in c(1, 7, 256, 1031)) {
