@@ -22,18 +22,21 @@ run_pictures <- function(scores, exact, lengths, map, ranked, shown = 4) {
   histograms <- function(scores) {
     bins <- Map(findInterval, asplit(scores, 2), edges)
     counts <- lapply(bins, function(bin) tabulate(bin + 1, length(centres)))
-    unlist(counts) / nrow(scores) / width
+    flat_values(counts) / nrow(scores) / width
   }
   rows <- spaced_rows(nrow(scores), 1000)
+  chain <- factor(rep(seq_along(lengths), lengths)[rows])
   list(
-    histograms = data.frame(
-      quantity = label(binned, length(centres)), score = centres,
+    histograms = list2DF(list(
+      quantity = label(binned, length(centres)),
+      score = rep(centres, length(binned)),
       draws = histograms(some(scores)), exact = histograms(exact)
-    ),
-    traces = data.frame(
+    )),
+    traces = list2DF(list(
       quantity = label(traced, length(rows)),
-      chain = factor(rep(seq_along(lengths), lengths)[rows]),
-      iteration = sequence(lengths)[rows], score = c(scores[rows, traced])
-    )
+      chain = rep(chain, length(traced)),
+      iteration = rep(sequence(lengths)[rows], length(traced)),
+      score = c(scores[rows, traced])
+    ))
   )
 }

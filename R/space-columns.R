@@ -85,6 +85,9 @@ stan_columns <- function(names, wanted) {
 match_variables <- function(names, variables) {
   plain <- function(x) sub("\\.$", "", make.names(x))
   exact <- match(variables, names)
+  if (!anyNA(exact) || !any(nzchar(names))) {
+    return(exact)
+  }
   loose <- match(plain(variables), plain(names))
   indexed <- function(i) match(sprintf("%s[%d]", variables, i), names)
   single <- ifelse(is.na(indexed(2)), indexed(1), NA)

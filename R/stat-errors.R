@@ -12,15 +12,15 @@ error_table <- function(features, shift, std_error, p_value, critical,
     shift, shift - margin, shift + margin, shift - reach, shift + reach
   ))
   z <- ifelse(shift == 0, 0, shift / std_error)
-  table <- data.frame(
-    features[c("statistic", "quantity", "aspect", "kind")],
+  labels <- unclass(features)[c("statistic", "quantity", "aspect", "kind")]
+  columns <- c(labels, list(
     error = errors[, 1], lower = pmin(errors[, 2], errors[, 3]),
     upper = pmax(errors[, 2], errors[, 3]),
-    ruled_out = pmax(abs(errors[, 4]), abs(errors[, 5])), z, p_value
-  )
-  table <- table[order(p_value, -abs(z)), ]
-  rownames(table) <- NULL
-  table
+    ruled_out = pmax(abs(errors[, 4]), abs(errors[, 5])), z = z,
+    p_value = p_value
+  ))
+  rows <- order(p_value, -abs(z))
+  list2DF(lapply(columns, function(column) unname(column[rows])))
 }
 
 # Correlations and shares are in natural units already.

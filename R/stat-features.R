@@ -67,7 +67,7 @@ with_features <- function(map, pairs = NULL) {
     smooth <- source[map$quantities$kind[source] != "discrete"]
     fine_pairs <- pairs_of(smooth, fine_detail_limit)
   }
-  features <- rbind(
+  features <- stack_tables(
     single_features(map$quantities),
     pair_features(map$quantities$name, pairs, "location", "location"),
     pair_features(map$quantities$name, fine_pairs, "spread", "spread"),

@@ -95,7 +95,7 @@ sort_within <- function(x, groups) {
 # Every `lag`th row, counting back from the last, which is furthest from the
 # chain's start.
 thin_rows <- function(x, lag) {
-  x[rev(seq(nrow(x), 1, by = -ceiling(lag))), , drop = FALSE]
+  x[rev(seq.int(nrow(x), 1, by = -ceiling(lag))), , drop = FALSE]
 }
 
 # Draws may come in any order, even sorted, so no fixed one stands for the rest.

@@ -10,7 +10,7 @@ run_moments <- function(scores, map, lengths = nrow(scores)) {
     "", map$quantities$name[continuous], "", map$quantities$kind[continuous],
     continuous, "unclamped"
   )
-  series <- rbind(map$features[names(unclamped)], unclamped)
+  series <- stack_tables(map$features[names(unclamped)], unclamped)
   moments <- feature_moments(scores, series)
   spectra <- chain_spectra(scores, lengths, map$features)
   coherence <- chain_coherence(spectra)

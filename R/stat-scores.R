@@ -77,7 +77,7 @@ name_quantities <- function(names, source, values) {
   kind[values$column[values$discrete]] <- "discrete"
   # With discrete variables, the log density measures no overall scale.
   if (nrow(values) > 0) kind[kind == "overall"] <- "density"
-  data.frame(name = unlist(groups, use.names = FALSE), kind)
+  list2DF(list(name = flat_values(groups), kind = kind))
 }
 
 # Quantities of these kinds are probabilities or indicators, and not scores.

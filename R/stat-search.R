@@ -30,7 +30,7 @@ with_suspects <- function(map, scores, exact = NULL) {
   )
   found <- found[!found$statistic %in% map$features$statistic, ]
   map$features$weight <- map$features$weight * (1 - 3 * search_share)
-  map$features <- rbind(map$features, list2DF(c(found, list(
+  map$features <- stack_tables(map$features, list2DF(c(found, list(
     dimension = rep(map$dimension, nrow(found)), mean = rep(NA, nrow(found))
   ))))
   map

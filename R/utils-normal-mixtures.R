@@ -1,6 +1,7 @@
 # Marginals that are mixtures of normals, perhaps of one or of thousands. They
 # keep their components as `normals`, the vectors `mean`, `sd` and `weight`.
 
+#' @importFrom stats pnorm qnorm
 normal_marginal <- function(mean, sd, weight = 1) {
   if (!all(is.finite(c(mean, sd)))) {
     abort_mcmclab(
@@ -9,15 +10,17 @@ normal_marginal <- function(mean, sd, weight = 1) {
     )
   }
   normals <- list(mean = mean, sd = sd, weight = weight / sum(weight))
-  law <- if (length(mean) == 1) {
-    stats_marginal(stats::pnorm, stats::qnorm, mean, sd)
-  } else {
-    list(
-      cdf = function(x, lower) normals_cdf(normals, x, lower),
-      quantile = function(p, lower) normals_quantile(normals, p, lower)
-    )
+  if (length(mean) == 1) {
+    return(list(
+      cdf = function(x, lower) pnorm(x, mean, sd, lower),
+      quantile = function(p, lower) qnorm(p, mean, sd, lower), normals = normals
+    ))
   }
-  c(law, list(normals = normals))
+  list(
+    cdf = function(x, lower) normals_cdf(normals, x, lower),
+    quantile = function(p, lower) normals_quantile(normals, p, lower),
+    normals = normals
+  )
 }
 
 pooled_normals <- function(each, weights) {

@@ -41,7 +41,7 @@ set_stream <- function(stream) {
   if (is.null(stream)) {
     rm(list = intersect(".Random.seed", names(globalenv())), pos = globalenv())
   } else {
-    rlang::env_poke(globalenv(), ".Random.seed", stream)
+    assign(".Random.seed", stream, envir = globalenv())
   }
 }
 
@@ -50,7 +50,7 @@ set_stream <- function(stream) {
 random_streams <- function(n) {
   lecuyer_inversion_rejection <- 10407L
   lapply(seq_len(n), function(i) {
-    c(lecuyer_inversion_rejection, sample.int(.Machine$integer.max, 6))
+    c(lecuyer_inversion_rejection, sample.int(.Machine$integer.max, 6, TRUE))
   })
 }
 

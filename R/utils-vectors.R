@@ -30,6 +30,13 @@ gathered <- function(lists, name) {
   unlist(lapply(lists, `[[`, name), use.names = FALSE)
 }
 
+# rbind() for data frames of plain columns, in a tenth of the time.
+stack_tables <- function(...) {
+  tables <- Filter(Negate(is.null), list(...))
+  columns <- stats::setNames(nm = names(tables[[1]]))
+  list2DF(lapply(columns, gathered, lists = lapply(tables, unclass)))
+}
+
 # The penalty only keeps collinear summaries solvable.
 ridge <- function(x, y) {
   gram <- crossprod(x)

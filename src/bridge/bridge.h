@@ -44,6 +44,8 @@ SEXP list_element(SEXP list, const char *name);
 
 /* A 64-bit key for rng_seed(), from R's stream. Costs over a microsecond. */
 uint64_t seed_from_r(void);
+/* The same, where GetRNGstate() would change nothing. */
+uint64_t seed_from_working_state(void);
 
 /* threads.c */
 

@@ -53,7 +53,14 @@ static double point_log_density(const void *target, const double *x,
 }
 
 static SEXP saved_seed(void) {
-  return Rf_duplicate(Rf_eval(R_SeedsSymbol, R_GlobalEnv));
+  SEXP seed = Rf_eval(R_SeedsSymbol, R_GlobalEnv);
+  MARK_NOT_MUTABLE(seed); /* Or PutRNGstate() may write over it. */
+  return seed;
+}
+
+static bool same_seeds(SEXP a, SEXP b) {
+  return TYPEOF(a) == INTSXP && XLENGTH(a) == XLENGTH(b) &&
+         memcmp(INTEGER_RO(a), INTEGER_RO(b), sizeof(int) * XLENGTH(a)) == 0;
 }
 
 /* R's generator has a state in .Random.seed and a working copy. Between a
@@ -67,10 +74,12 @@ static uint64_t seed_for_client(void) {
   SEXP saved = PROTECT(saved_seed());
   PutRNGstate();
   SEXP working = PROTECT(saved_seed());
-  const bool in_step = R_compute_identical(saved, working, 0);
-  Rf_defineVar(R_SeedsSymbol, saved, R_GlobalEnv);
-  const uint64_t key = seed_from_r();
-  if (!in_step) {
+  uint64_t key;
+  if (same_seeds(saved, working)) {
+    key = seed_from_working_state();
+  } else {
+    Rf_defineVar(R_SeedsSymbol, saved, R_GlobalEnv);
+    key = seed_from_r();
     SEXP moved = PROTECT(saved_seed());
     Rf_defineVar(R_SeedsSymbol, working, R_GlobalEnv);
     (void)seed_from_r();

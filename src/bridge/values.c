@@ -67,9 +67,13 @@ SEXP list_element(SEXP list, const char *name) {
 }
 
 uint64_t seed_from_r(void) {
+  GetRNGstate();
+  return seed_from_working_state();
+}
+
+uint64_t seed_from_working_state(void) {
   /* Every generator of R's gives at least 30 good bits a call; take 22. */
   uint64_t key = 0;
-  GetRNGstate();
   for (int i = 0; i < 3; i++)
     key = (key << 22) ^ (uint64_t)(unif_rand() * 0x1p22);
   PutRNGstate();

@@ -147,9 +147,11 @@ static void run_block(void *data, ptrdiff_t index, double *room) {
     rng own;
     if (!call->generator)
       rng_seed(&own, call->key, (uint64_t)index);
-    clean = law->draw(n, &par, call->generator ? call->generator : &own, room,
-                      work);
-    write_points(call, first, n, room);
+    const bool in_place = law->point_shape == AS_VECTOR && n == call->count;
+    clean = law->draw(n, &par, call->generator ? call->generator : &own,
+                      in_place ? call->out : room, work);
+    if (!in_place)
+      write_points(call, first, n, room);
   }
   if (!clean)
     __atomic_store_n(&job->outcome.made_nan, true, __ATOMIC_RELAXED);

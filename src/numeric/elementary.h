@@ -114,6 +114,16 @@ SIMD_INLINE double lane_tanh(double x) {
   return copysign(fallen / (2 + fallen), x);
 }
 
+/* For code that waits on each result, as a root finder does. There libm's
+ * tables take half the time, except MinGW's. */
+#ifdef _WIN32
+#define scalar_exp(x) lane_exp(x)
+#define scalar_log(x) lane_log(x)
+#else
+#define scalar_exp(x) (exp)(x)
+#define scalar_log(x) (log)(x)
+#endif
+
 #define exp(x) lane_exp(x)
 #define expm1(x) lane_expm1(x)
 #define log(x) lane_log(x)

@@ -5,7 +5,8 @@
  * Their acceptance probability equals exp(-3d R(w)), where R(w) is the integral
  * of t^3 / (1 + t) from 0 to w. Unlike the printed form, this does not cancel
  * for large d, and it gives a tight squeeze: R(w) <= w^4 / (4 min(1, 1 + w)).
- * The few lanes that fail the squeeze are finished one at a time. */
+ * The lanes that fail the squeeze are packed for the full test, and the few
+ * that fail that are drawn again one at a time. */
 #include "numeric/gamma.h"
 
 #include "numeric/lanes.h"
@@ -31,15 +32,14 @@ SIMD_INLINE double doubt_of(double d, double w, double u) {
   return 0.75 * (d * (w * w)) * (w * w) - u * (w < 0 ? 1 + w : 1);
 }
 
-static bool accepts(double d, double w, double u) {
-  if (w <= -1)
-    return false;
-  const double remainder =
-      fabs(w) < 0x1p-10
-          ? (w * w) * (w * w) *
-                (1.0 / 4 - w * (1.0 / 5 - w * (1.0 / 6 - w * (1.0 / 7))))
-          : w * (1 - w * (1.0 / 2 - w * (1.0 / 3))) - log(1 + w);
-  return 1 - u < exp(-3 * (d * remainder));
+/* Positive if u rejects w. */
+SIMD_INLINE double rejection_of(double d, double w, double u) {
+  const double series =
+      (w * w) * (w * w) *
+      (1.0 / 4 - w * (1.0 / 5 - w * (1.0 / 6 - w * (1.0 / 7))));
+  const double direct = w * (1 - w * (1.0 / 2 - w * (1.0 / 3))) - log(1 + w);
+  const double chance = exp(-3 * (d * (fabs(w) < 0x1p-10 ? series : direct)));
+  return ((w > -1) & (1 - u < chance)) ? 0 : 1;
 }
 
 static double draw_one(rng *generator, double d) {
@@ -47,7 +47,7 @@ static double draw_one(rng *generator, double d) {
   for (;;) {
     const double w = spread * rng_normal(generator);
     const double u = rng_uniform(generator);
-    if (doubt_of(d, w, u) <= 0 || accepts(d, w, u))
+    if (doubt_of(d, w, u) <= 0 || rejection_of(d, w, u) == 0)
       return proposal(d, w);
   }
 }
@@ -77,12 +77,24 @@ static SIMD_LOOPS(void, draw_raised,
   }
   int lanes[BLOCK];
   const int count = flagged_lanes(n, doubt, lanes);
-  for (int k = 0; k < count; k++) {
-    const int i = lanes[k];
-    const double d = cube_scale(shape[shared ? 0 : i]);
-    if (!accepts(d, w[i], u[i]))
-      out[i] = draw_one(generator, d);
+  if (count == 0)
+    return;
+  /* A part of a vector would be tested by scalar code, so the last is filled.
+   */
+  const int padded = (count + 7) / 8 * 8;
+  double d[BLOCK];
+  for (int k = 0; k < padded; k++) {
+    const int i = lanes[k < count ? k : count - 1];
+    d[k] = cube_scale(shape[shared ? 0 : i]);
+    w[k] = w[i];
+    u[k] = u[i];
   }
+  FOR_LANES (k, padded) {
+    doubt[k] = rejection_of(d[k], w[k], u[k]);
+  }
+  for (int k = 0; k < count; k++)
+    if (doubt[k] > 0)
+      out[lanes[k]] = draw_one(generator, d[k]);
 }
 
 /* Sets log U^(1/a) where the shape a is below one and 0 elsewhere, or returns

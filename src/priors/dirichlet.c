@@ -98,7 +98,7 @@ static double first_nan(int size, const double *value, int stride) {
 SIMD_INLINE void plain_sums(int n, int size, const double *x,
                             const double *alpha, bool shared,
                             const double *total, double *sum) {
-  double totals[BLOCK], spread[BLOCK], term[BLOCK];
+  double totals[BLOCK], spread[BLOCK], ratios[BLOCK], term[BLOCK];
   spread_points(n, slab_at(n, size, 0), total, totals);
   fill_lanes(n, 0, sum);
   FOR_SLABS(s, n, size) {
@@ -106,13 +106,19 @@ SIMD_INLINE void plain_sums(int n, int size, const double *x,
     if (shared && n > 1) {
       spread_components(n, s, alpha + s.first, spread);
       a = spread;
+      for (int j = 0; j < s.components; j++)
+        fill_lanes(n, total[0] / alpha[s.first + j], ratios + (size_t)j * n);
+    } else {
+      FOR_LANES (k, s.length) {
+        ratios[k] = totals[k] / a[k];
+      }
     }
     FOR_LANES (k, s.length) {
-      const double scaled = value[k] * totals[k], ratio = scaled / a[k];
+      const double ratio = value[k] * ratios[k];
       const double r = lesser(greater(ratio, 1e-305), 1e305), t = log(r);
       const double ordinary = a[k] * exp_excess(t, r) + t;
       const double other = ((a[k] == 0) & (value[k] == 0)) ? 0 : NAN;
-      term[k] = ((r == ratio) & (scaled > 1e-305)) ? ordinary : other;
+      term[k] = r == ratio ? ordinary : other;
     }
     add_slab(n, s, term, sum);
   }

@@ -32,8 +32,9 @@ static probe probe_at(const invertible_law *which, double x) {
   const double log_tail = point.log_tail < 0 ? point.log_tail : -0.0;
   const double log_rest = log_complement(log_tail);
   const double odds = log_tail - log_rest;
-  return (probe){x, point.lower ? odds : -odds,
-                 exp(point.log_density - log_tail - log_rest + log(x))};
+  return (probe){
+      x, point.lower ? odds : -odds,
+      scalar_exp(point.log_density - log_tail - log_rest + scalar_log(x))};
 }
 
 /* Newton's step in log x for asinh(odds / 4), which is nearly straight both in
@@ -48,8 +49,8 @@ static double newton_step(probe at, double target) {
 
 /* The same without a slope, from the last two probes. */
 static double secant_step(probe before, probe at, double target) {
-  return log(target / at.odds) * log(at.x / before.x) /
-         log(at.odds / before.odds);
+  return scalar_log(target / at.odds) * scalar_log(at.x / before.x) /
+         scalar_log(at.odds / before.odds);
 }
 
 static double within_doubles(double x) {
@@ -58,7 +59,7 @@ static double within_doubles(double x) {
 
 /* x e^step, though e^step alone may overflow. */
 static double moved(double x, double step) {
-  const double half = exp(step / 2);
+  const double half = scalar_exp(step / 2);
   return fabs(step) < 1 ? x + x * expm1(step) : x * half * half;
 }
 
@@ -109,7 +110,7 @@ static double solve(const invertible_law *which, double target, double start,
     if (!(low < next && next < high))
       return x; /* The bracket's ends are neighbours. */
     before_previous = previous;
-    previous = fabs(log(next / x));
+    previous = fabs(scalar_log(next / x));
     before = at;
     x = next;
   }

@@ -28,12 +28,11 @@ SIMD_INLINE void log_odds(int n, const node *self, double sign, const double *x,
   }
 }
 
-static SIMD_LOOPS(void, directional_weight,
-                  (int n, const node *self, int k, const double *x,
-                   double *log_density, double *gradient),
-                  (n, self, k, x, log_density, gradient)) {
+SIMD_INLINE void weigh(int n, const node *self, int k, const double *x,
+                       double *log_density, double *gradient) {
   const double sign = k == 0 ? 1 : -1;
-  const double log_normaliser = log(*self->parameters[NORMALISER].values);
+  const double log_normaliser =
+      scalar_log(*self->parameters[NORMALISER].values);
   double t[BLOCK], rest[BLOCK];
   log_odds(n, self, sign, x, t);
   FOR_LANES (i, n) {
@@ -47,6 +46,13 @@ static SIMD_LOOPS(void, directional_weight,
       gradient[j * n + i] += step * rest[i];
     }
   }
+}
+
+static SIMD_LOOPS(void, directional_weight,
+                  (int n, const node *self, int k, const double *x,
+                   double *log_density, double *gradient),
+                  (n, self, k, x, log_density, gradient)) {
+  WITH_LANES(weigh, n, self, k, x, log_density, gradient);
 }
 
 static void directional_log_density(int n, const node *self, const double *x,

@@ -59,23 +59,24 @@ double gig_log_mass_beyond(const gig_shape *shape, double t, double direction) {
   const bool power_tail = direction < 0 && shape->log_bend == -INFINITY;
   double sum = 0, height = 1;
   for (;;) {
-    const double up = exp(shape->log_rise + t), down = exp(shape->log_bend - t);
+    const double up = scalar_exp(shape->log_rise + t),
+                 down = scalar_exp(shape->log_bend - t);
     if (power_tail && up < 2 + 0.5 * order)
-      return log(sum * order + height * gamma_series(order, up)) - log(order) -
-             start_drop;
+      return scalar_log(sum * order + height * gamma_series(order, up)) -
+             scalar_log(order) - start_drop;
     const panel p = {direction * gig_slope(shape, t),
                      lesser(direction > 0 ? up : down, 1e308),
                      lesser(direction > 0 ? down : up, 1e308)};
     if (p.slope > 1e9 * (1 + sqrt(p.rising) + sqrt(p.falling)))
-      return log(sum + height / lesser(p.slope, 1e308)) - start_drop;
+      return scalar_log(sum + height / lesser(p.slope, 1e308)) - start_drop;
     const double width = panel_width(p);
     sum += height * panel_mass(p, width);
-    height *= exp(-panel_drop(p, width));
+    height *= scalar_exp(-panel_drop(p, width));
     t += direction * width;
     /* By convexity, what is left is at most height / slope. */
     const double slope = greater(p.slope, direction * gig_slope(shape, t));
     if (!(height > 1e-16 * sum * slope))
-      return log(sum) - start_drop;
+      return scalar_log(sum) - start_drop;
   }
 }
 

@@ -74,13 +74,13 @@ static t_tail body_tail(double nu, double t) {
 static t_tail tail_at(double x, double nu, double sigma, double log_peak) {
   const double t = x / sigma, odds = t / nu * t;
   if (t < DBL_MIN)
-    return (t_tail){1, log_peak + log(x) - log(sigma), -1, 0};
+    return (t_tail){1, log_peak + scalar_log(x) - scalar_log(sigma), -1, 0};
   if (t < 1.5 && odds < 0.5)
     return near_tail(nu, log_peak, t, odds);
   if (odds > POWER_ODDS)
     return power_tail(nu, log_peak, half_t_log_odds(x, nu, sigma));
   if (nu < 1e-18)
-    return (t_tail){asinh(sqrt(odds)), log(nu), -1, 0};
+    return (t_tail){asinh(sqrt(odds)), scalar_log(nu), -1, 0};
   /* For a smaller nu this tail can be too close to 1. */
   if (nu >= 0.05 && (t > 10 || odds > 8))
     return far_tail(nu, log_peak, t, odds);
@@ -92,8 +92,8 @@ static tail_point evaluate(const void *context, double x) {
   const t_tail tail = tail_at(x, t->nu, t->sigma, t->log_peak);
   double falloff;
   half_t_log_falloff(1, &x, &t->nu, &t->sigma, &falloff, NULL);
-  return (tail_point){log(tail.factor) + tail.exponent, tail.side < 0,
-                      falloff + t->log_peak - log(t->sigma)};
+  return (tail_point){scalar_log(tail.factor) + tail.exponent, tail.side < 0,
+                      falloff + t->log_peak - scalar_log(t->sigma)};
 }
 
 static invertible_law as_invertible(const t_law *t) {
@@ -150,12 +150,12 @@ static double refine(double t, double nu, double log_peak, double log_lower,
   for (int round = 0; round < MOST_STEPS; round++) {
     const t_tail tail = tail_at(t, nu, 1, log_peak);
     const double odds = t / nu * t, share = odds / (1 + odds);
-    const double log_tail = log(tail.factor) + tail.exponent;
+    const double log_tail = scalar_log(tail.factor) + tail.exponent;
     const double rate = /* Of the log tail in log t. */
-        tail.series > 0
-            ? -nu * share / tail.series
-            : -tail.side * t / tail.factor *
-                  exp(log_peak + log_falloff(nu, t, odds) - tail.exponent);
+        tail.series > 0 ? -nu * share / tail.series
+                        : -tail.side * t / tail.factor *
+                              scalar_exp(log_peak + log_falloff(nu, t, odds) -
+                                         tail.exponent);
     /* The difference is all rounding in a tail so remote. */
     const double bend = log_tail < -1e8 ? 0 : 1 - (nu + 1) * share - rate;
     const double newton =
@@ -163,7 +163,7 @@ static double refine(double t, double nu, double log_peak, double log_lower,
     const double step = newton / fmax(1 + 0.5 * newton * bend, 0.5);
     if (!isfinite(step))
       break;
-    t *= exp(fmax(fmin(step, 2), -2));
+    t *= scalar_exp(fmax(fmin(step, 2), -2));
     if (fabs(step) * (1 + fabs(bend)) < 3e-5)
       break;
   }
@@ -174,19 +174,19 @@ static double refine(double t, double nu, double log_peak, double log_lower,
 static double quantile_at(double nu, double sigma, double log_peak,
                           double log_lower, double log_upper, double normal) {
   const double log_linear = log_lower - log_peak;
-  if (log_linear < -20 && 2 * log_linear < log(nu) - 40)
-    return exp(log_linear + log(sigma));
+  if (log_linear < -20 && 2 * log_linear < scalar_log(nu) - 40)
+    return scalar_exp(log_linear + scalar_log(sigma));
   /* The limit of log(1 + odds) as the tail becomes a power. */
   const double growth =
       2 * ((log_tail_constant(nu, log_peak) - log_upper) / nu);
-  if (growth > log(POWER_ODDS))
-    return exp(0.5 * (growth + log(nu)) + log(sigma));
+  if (growth > scalar_log(POWER_ODDS))
+    return scalar_exp(0.5 * (growth + scalar_log(nu)) + scalar_log(sigma));
 
   double start;
   if (growth > M_LN2) {
-    start = sqrt(nu) * sqrt(exp(growth) - (nu + 1) / (nu + 2));
+    start = sqrt(nu) * sqrt(scalar_exp(growth) - (nu + 1) / (nu + 2));
   } else if (nu < 1) {
-    start = sqrt(nu) * sinh(exp(log_linear) / sqrt(nu));
+    start = sqrt(nu) * sinh(scalar_exp(log_linear) / sqrt(nu));
   } else { /* The first terms of Hill (1970), Algorithm 396. */
     const double a = nu - 0.5;
     const double z = normal * (1 + (normal / a * normal + 3 / a) / a / 48);

@@ -27,7 +27,7 @@ SIMD_INLINE double leading_slope(double x, double h, double z) {
 static pg_point by_leading_term(double x, double h, double z) {
   const double root = sqrt(x), score = (0.5 * h - z * x) / root;
   const double log_height = -0.5 * score * score - HALF_LOG_TWO_PI;
-  const double log_mass = h * log1p(exp(-z));
+  const double log_mass = h * log1p(scalar_exp(-z));
   pg_point point = {{log_height, score > 0, pg_log_leading(x, h, z)},
                     leading_slope(x, h, z)};
   if (isinf(log_height))
@@ -36,36 +36,38 @@ static pg_point by_leading_term(double x, double h, double z) {
   double upper; /* Of the inverse Gaussian. */
   if (score >= 0) {
     point.value.log_tail +=
-        log_mass + log(mills_ratio(score) + mills_ratio(score + 2 * z * root));
+        log_mass +
+        scalar_log(mills_ratio(score) + mills_ratio(score + 2 * z * root));
     point.value.lower = point.value.log_tail < -0.5;
     if (point.value.lower)
       return point;
     upper = erf(score / sqrt(2.0)) +
-            exp(log_height) * mills_drop(score, 2 * z * root);
+            scalar_exp(log_height) * mills_drop(score, 2 * z * root);
   } else {
     const hazard_span hazard = normal_hazard_span(-score, h / root);
-    point.value.log_tail +=
-        log(hazard.rise) - log(hazard.start) - log(hazard.end);
+    point.value.log_tail += scalar_log(hazard.rise) - scalar_log(hazard.start) -
+                            scalar_log(hazard.end);
     /* By here the later terms have taken back the mass in excess of 1. */
     if (z * x > 0.5 * h + 1)
       return point;
-    upper = exp(point.value.log_tail);
+    upper = scalar_exp(point.value.log_tail);
   }
   if (log_mass > 0)
-    point.value.log_tail = log(exp(log_mass) * upper - expm1(log_mass));
+    point.value.log_tail =
+        scalar_log(scalar_exp(log_mass) * upper - expm1(log_mass));
   else if (score >= 0)
-    point.value.log_tail = log(upper);
+    point.value.log_tail = scalar_log(upper);
   return point;
 }
 
 pg_point pg_at(double x, double h, double z) {
   const double shape = fmax(h, TINY_H);
-  const bool one_term = 0.5 * (1 + h) / x > 50 + log(1 + h);
+  const bool one_term = 0.5 * (1 + h) / x > 50 + scalar_log(1 + h);
   pg_point point =
       one_term ? by_leading_term(x, shape, z) : pg_by_contour(x, shape, z);
   if (h < TINY_H) {
-    point.value.log_density += log(h / TINY_H);
-    point.value.log_tail += log(h / TINY_H);
+    point.value.log_density += scalar_log(h / TINY_H);
+    point.value.log_tail += scalar_log(h / TINY_H);
   }
   return point;
 }
