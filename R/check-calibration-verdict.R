@@ -47,6 +47,7 @@ describe_unrankable <- function(statistics, run, model) {
 # Why a run that rejects nothing is still no pass; or NULL.
 calibration_doubt <- function(statistics, run, model) {
   widest <- max(0, bounded_rows(statistics, c("spread", "share"))$ruled_out)
+  wild <- wild_parameters(run, model)
   if (min(statistics$p_value) < suspicious_calibration) {
     c(
       "The evidence is suspicious, but short of a fail: raise `n_sims`.",
@@ -54,6 +55,12 @@ calibration_doubt <- function(statistics, run, model) {
     )
   } else if (nrow(run$ranks) < least_simulations) {
     sentence("too few simulations to tell: a pass needs", least_simulations)
+  } else if (length(wild) > 0) {
+    sentence(
+      "a few draws of", name_some(wild), "are so far out that its standard",
+      "deviation is many times its error. They are wild, or its tails are too",
+      "heavy for ranks to test: look at them"
+    )
   } else if (widest > widest_pass) {
     sentence(
       "too little to tell: an error of", format_percent(widest_pass),
@@ -64,6 +71,13 @@ calibration_doubt <- function(statistics, run, model) {
       }
     )
   }
+}
+
+# Ranks hardly notice one wild draw in a hundred, but a posterior's sd does.
+wild_parameters <- function(run, model) {
+  errors <- (run$truth - run$centre) / run$width
+  squares <- colMeans(errors[, model$continuous, drop = FALSE]^2, na.rm = TRUE)
+  model$ranked[model$continuous][which(squares < least_squared_error)]
 }
 
 # The rows on which a pass states a bound.

@@ -6,7 +6,7 @@ update_row <- function(variables, call, location, verdict, error = NA_real_,
 }
 
 tabulate_findings <- function(world, findings, pilot) {
-  groups <- group_findings(world, findings)
+  groups <- without_shared_blame(world, group_findings(world, findings))
   places <- choose_places(world, lapply(groups, function(group) {
     found <- group[[1]]
     utils::tail(found$lines, 1)
@@ -51,6 +51,26 @@ group_findings <- function(world, findings) {
     groups[[at]] <- c(groups[at][[1]], list(found))
   }
   groups[order(vapply(groups, function(group) rev(group[[1]]$lines)[1], 0L))]
+}
+
+# Where one update of a number is not understood, another that changes it too
+# may be a part of the same move, and need not keep the target by itself.
+without_shared_blame <- function(world, groups) {
+  open <- Filter(function(group) {
+    all(gathered(group, "verdict") != "right") &&
+      any(gathered(group, "verdict") == "not checked")
+  }, groups)
+  lapply(groups, function(group) {
+    rivals <- Filter(function(other) !identical(other, group), open)
+    shared <- c(world$unexplained, unlist(lapply(rivals, gathered, "rows")))
+    lapply(group, function(found) {
+      if (found$verdict == "wrong" && any(found$rows %in% shared)) {
+        found[c("verdict", "reason")] <- list("not checked", reasons$shared)
+        found$error <- NULL
+      }
+      found
+    })
+  })
 }
 
 # An update that could not be measured at some states is right if it is at most.

@@ -12,14 +12,53 @@ empty_tape <- list(
   root = integer(), rank = numeric(), present = logical(), w = numeric()
 )
 
+# An environment that holds a tape. `recorder$w[k] <- ` would copy all of `w`,
+# and `<<-` does not.
+tape_writer <- function() {
+  local({
+    line <- args <- first <- size <- root <- rank <- present <- w <- NULL
+    queue <- cursor <- kept <- last <- last_line <- turns <- NULL
+    writer <- environment()
+    # Call `k` has just been made. Gives its values.
+    writer$made <- function(k, parameters) {
+      args[[k]] <<- parameters
+      present[k] <<- TRUE
+      last <<- k
+      last_line <<- line[k]
+      turns <<- turns + 1
+      w[first[k]:(first[k] + size[k] - 1L)]
+    }
+    # The next call on the tape, if it is this one and keeps its values.
+    writer$foreseen <- function(its_line, n) {
+      k <- queue[cursor]
+      if (!is.na(k) && kept[k] && line[k] == its_line && size[k] == n) {
+        cursor <<- cursor + 1L
+        k
+      }
+    }
+    writer$put <- function(sites, values) w[sites] <<- values
+    writer$add <- function(k, its_line, its_rank, its_root, values) {
+      line[k] <<- its_line
+      size[k] <<- length(values)
+      rank[k] <<- its_rank
+      root[k] <<- its_root
+      first[k] <<- length(w) + 1L
+      w[first[k] + seq_along(values) - 1L] <<- values
+    }
+    writer
+  })
+}
+
 # Replays seed R's generator from `key`, so that no set.seed() in the user's
 # functions can make them repeat.
 new_recorder <- function(key, deadline = Inf) {
-  recorder <- rlang::env(
+  recorder <- tape_writer()
+  rlang::env_bind(
+    recorder,
     laws = leaf_laws(), key = key, running = FALSE, seeds_set = list(),
     keys = numeric(), lines = list(), follows = numeric(), replays = 0,
     deadline = deadline, most_turns = Inf, turns = 0, longest = 0,
-    preset = numeric()
+    preset = numeric(), has_gaps = FALSE
   )
   recorder$copier <- new_copier(
     generator_stand_ins(function(leaf, n, a) take(recorder, leaf, n, a)),
@@ -59,6 +98,7 @@ play_tape <- function(recorder, sweep, tape, redraw = integer(),
   recorder$queue <- order(tape$rank, na.last = NA)
   recorder$present[] <- FALSE
   recorder$redrawn <- replace(logical(length(tape$w)), redraw, TRUE)
+  recorder$kept <- !seq_along(tape$line) %in% site_calls(tape, redraw)
   list2env(list(
     cursor = 1L, last = 0L, last_line = 0L, turns = 0, how = how,
     watch = watch, depth = sys.nframe(), running = TRUE, in_gap = FALSE,
@@ -75,7 +115,7 @@ play_tape <- function(recorder, sweep, tape, redraw = integer(),
 }
 
 take <- function(recorder, leaf, n, a) {
-  force(a)
+  a # Any draws in the parameters come first.
   if (n == 0) {
     return(numeric())
   }
@@ -84,15 +124,20 @@ take <- function(recorder, leaf, n, a) {
   }
   if (recorder$in_gap || !identical(recorder$seed, .GlobalEnv$.Random.seed)) {
     close_gap(recorder)
+    recorder$seed <- current_seed()
   }
   line <- line_here(recorder, leaf)
-  k <- enter_call(recorder, line, n, a)
+  k <- recorder$foreseen(line, n)
+  if (is.null(k)) {
+    k <- enter_call(recorder, line, n, a)
+    recorder$seed <- current_seed()
+  }
+  values <- recorder$made(k, if (leaf == "compiled") list() else a)
   if (!is.null(recorder$watch)) {
     recorder$watch(k, sys.frames()[-seq_len(recorder$depth)])
   }
-  recorder$seed <- .GlobalEnv$.Random.seed
-  if (any(recorder$keys <= 0)) open_gap(recorder)
-  recorder$w[recorder$first[k] + seq_len(n) - 1L]
+  if (recorder$has_gaps) open_gap(recorder)
+  values
 }
 
 take_compiled <- function(recorder, value) {
@@ -114,7 +159,7 @@ open_gap <- function(recorder) {
   k <- recorder$queue[recorder$cursor]
   recorder$in_gap <- !is.na(k) &&
     recorder$keys[recorder$line[k]] == -recorder$last_line
-  if (recorder$in_gap) set.seed(recorder$w[recorder$first[enter_gap(recorder)]])
+  if (recorder$in_gap) set.seed(enter_gap(recorder))
   recorder$seed <- current_seed()
 }
 
@@ -127,22 +172,23 @@ close_gap <- function(recorder) {
 
 enter_gap <- function(recorder) {
   line <- line_of(recorder, -recorder$last_line, "unseen", integer())
-  enter_call(recorder, line, 1L, list())
+  recorder$has_gaps <- TRUE
+  recorder$made(enter_call(recorder, line, 1L, list()), list())
 }
 
 line_here <- function(recorder, leaf) {
   places <- NULL
   key <- nchar(leaf)
-  # The frames above the sweep's, up to the stand-in's.
-  for (frame in (recorder$depth + 2L):(sys.nframe() - 3L)) {
+  # The frames from the sweep's up to the stand-in's, counted from this one.
+  for (frame in (recorder$depth + 2L - sys.nframe()):-3L) {
     place <- attr(sys.call(frame), "place")
     if (!is.null(place) && !any(place == places)) {
       places <- c(places, place)
       key <- (key * 100003 + place) %% 68719476731
     }
   }
-  line <- match(key, recorder$keys)
-  if (is.na(line)) line_of(recorder, key, leaf, places) else line
+  line <- seq_along(recorder$keys)[recorder$keys == key]
+  if (length(line) == 0) line_of(recorder, key, leaf, places) else line
 }
 
 line_of <- function(recorder, key, leaf, places) {
@@ -160,20 +206,14 @@ line_of <- function(recorder, key, leaf, places) {
 
 # Finds or makes the call's entry on the tape, and settles its values.
 enter_call <- function(recorder, line, n, a) {
-  recorder$turns <- recorder$turns + 1
   k <- recorder$queue[recorder$cursor]
   if (is.na(k) || recorder$line[k] != line) k <- seek_call(recorder, line)
   if (!is.na(k)) recorder$cursor <- recorder$cursor + 1L
   if (is.na(k) || recorder$size[k] != n) {
     k <- append_call(recorder, line, n, a, k)
-  } else {
-    sites <- recorder$first[k] + seq_len(n) - 1L
-    if (any(recorder$redrawn[sites])) redraw_call(recorder, line, sites, a)
+  } else if (!recorder$kept[k]) {
+    redraw_call(recorder, line, recorder$first[k] + seq_len(n) - 1L, a)
   }
-  recorder$args[[k]] <- if (is.null(a$value)) a else list()
-  recorder$present[k] <- TRUE
-  recorder$last <- k
-  recorder$last_line <- line
   k
 }
 
@@ -200,21 +240,18 @@ append_call <- function(recorder, line, n, a, replaced) {
   if (is.na(replaced)) {
     before <- c(recorder$rank[last], 0)[1]
     after <- recorder$rank[recorder$queue[recorder$cursor]]
-    recorder$rank[k] <- before + min(1, (after - before) / 64, na.rm = TRUE)
-    recorder$root[k] <- c(recorder$root[last], k)[1]
+    rank <- before + min(1, (after - before) / 64, na.rm = TRUE)
+    root <- c(recorder$root[last], k)[1]
   } else {
-    recorder$rank[c(k, replaced)] <- c(recorder$rank[replaced], NA)
-    recorder$root[k] <- recorder$root[replaced]
+    rank <- recorder$rank[replaced]
+    root <- recorder$root[replaced]
+    recorder$rank[replaced] <- NA
   }
   pair <- recorder$last_line * 1e6 + line
   if (!pair %in% recorder$follows) recorder$follows <- c(recorder$follows, pair)
   preset <- recorder$preset[line]
   w <- if (is.na(preset)) recorder$lines[[line]]$law$draw(n, a) else preset
-  first <- length(recorder$w) + 1L
-  recorder$line[k] <- line
-  recorder$size[k] <- n
-  recorder$first[k] <- first
-  recorder$w[first + seq_len(n) - 1L] <- w
+  recorder$add(k, line, rank, root, rep_len(w, n))
   k
 }
 
@@ -227,7 +264,7 @@ redraw_call <- function(recorder, line, sites, a) {
     otherwise = draw_otherwise(law, n, a, recorder$w[sites])
   )
   chosen <- recorder$redrawn[sites] | law$joint
-  recorder$w[sites[chosen]] <- w[chosen]
+  recorder$put(sites[chosen], w[chosen])
 }
 
 # The calls that happened, in order.

@@ -62,6 +62,9 @@ rregression <- function(X, y, weights = 1, prior_precision = 0,
 
 # A vector or matrix, sorted along each side that has just these `names`.
 in_order_of <- function(names, x) {
+  if (!is.atomic(x) && !isS4(x)) {
+    return(x)
+  }
   places <- function(labels) {
     if (length(labels) == length(names) && !identical(labels, names)) {
       places <- match(names, labels)

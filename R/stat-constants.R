@@ -147,6 +147,10 @@ suspicious_wealth <- 100
 # approximation to their mean to hold.
 least_long_chains <- 32
 
+# If a larger share of long chains stand still for half their length, they are
+# too short to show whether an error lasts. It bears on the level.
+most_stuck <- 0.1
+
 # Of a model's scalars and of its arrays, this many are searched for links, and
 # those found get this share of the wealth.
 most_linked <- 16
@@ -221,6 +225,10 @@ suspicious_calibration <- 0.01
 calibration_pilot_sizes <- c(256, 4096)
 most_calibration_elements <- 256
 most_predicted <- 128
+
+# The truth's squared error has mean 1 in posterior variances. Only tails like a
+# Cauchy's leave it under this, and seldom after ten times the simulations.
+least_squared_error <- 0.1
 
 # A quantity whose draws tie more often than this has no scale to speak of.
 most_ties <- 0.1

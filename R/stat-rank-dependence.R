@@ -29,9 +29,8 @@ prediction_tests <- function(run, model, columns) {
     (part(centre) - part(run$centre)) / part(run$width)
   })
   chief <- model$predictors$chief[columns]
-  against <- paste(
-    "its prediction from", ifelse(is.na(chief), "the data", chief)
-  )
+  chief <- ifelse(is.na(chief), "the data", chief)
+  against <- paste("its prediction from", chief)
   tests <- rbind(
     paired_tests(run, columns, FALSE, gaps[[1]], against, "prediction"),
     paired_tests(run, columns, FALSE, gaps[[2]], against, "prediction")
@@ -43,7 +42,7 @@ prediction_tests <- function(run, model, columns) {
     tests[!duplicated(tests$column), ],
     paired_tests(
       run, columns, TRUE, log(squares) / sqrt(2),
-      "its error as predicted from the data", "prediction"
+      paste("its error as predicted from", chief), "prediction"
     )
   )
 }

@@ -70,7 +70,7 @@ place_truth <- function(model, pool) {
     sorted_ranks = rank_first_row(sort_within(parameters, model$switchable)),
     hits = hits[1, ], kept = nrow(pool) - 1, centre = colMeans(sorted),
     width = sqrt(column_variances(sorted)), tail_power = tail_power(sorted),
-    ties = colMeans(diff(sorted) == 0)
+    ties = colMeans(diff(sorted) == 0), truth = bound_values(own[1, ], 1e100)
   )
 }
 

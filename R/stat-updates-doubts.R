@@ -170,14 +170,15 @@ local_copies <- function(world, tape, call, rows) {
   copies
 }
 
-frame_values <- function(frame) {
-  if (identical(topenv(frame), environment(frame_values)) ||
+frame_values <- function(frame) mget(frame_names(frame), frame)
+
+frame_names <- function(frame) {
+  if (identical(topenv(frame), environment(frame_names)) ||
         identical(topenv(frame), .BaseNamespaceEnv)) {
-    return(list())
+    return(character())
   }
   names <- ls(frame)
-  names <- names[!rlang::env_binding_are_lazy(frame, names)]
-  mget(names, frame)
+  names[!rlang::env_binding_are_lazy(frame, names)]
 }
 
 # A variable may be changed unseen, and then drawn again. The state between is

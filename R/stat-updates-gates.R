@@ -24,17 +24,29 @@ gate_sides <- function(world, tape, line) {
 }
 
 gate_role <- function(world, tapes, line) {
+  branches <- FALSE
   for (tape in c(utils::head(tapes, 8), rep(tapes[1], 12))) {
     tape <- with_gates(world, tape, "shut")
     others <- setdiff(tape$line, which(world$role == "gate"))
     tape <- attempt(run(world, tape, line_sites(tape, others)))
     if (is.null(tape) || length(line_sites(tape, line)) == 0) next
-    role <- judge_gate(world, tape, line)
+    role <- attempt(judge_gate(world, tape, line))
     if (!is.null(role)) {
       return(role)
     }
+    branches <- branches || is_branching(world, tape, line)
   }
-  "plain"
+  if (branches) "looping" else "plain"
+}
+
+# Whether this uniform decides which lines run.
+is_branching <- function(world, tape, line) {
+  sites <- line_sites(tape, line)
+  line %in% world$steps && is_varying(vapply(c(1e-4, 1 - 1e-4), function(p) {
+    w <- site_quantiles(world, tape, sites, p)
+    end <- attempt(run_with(world, tape, sites, w)) %||% tape
+    toString(line_pattern(world, end))
+  }, ""))
 }
 
 # NULL if this run does not show what the line does.
@@ -42,21 +54,16 @@ judge_gate <- function(world, tape, line) {
   sites <- line_sites(tape, line)
   sides <- gate_sides(world, tape, line)
   at <- function(w) attempt(run_with(world, tape, sites, w))
-  branches <- line %in% world$steps && length(unique(lapply(
-    c(1e-4, 1 - 1e-4), function(p) {
-      line_pattern(world, at(site_quantiles(world, tape, sites, p)) %||% tape)
-    }
-  ))) > 1
   shown <- length(sides) == 0
   for (side in sides) {
     shut <- at(side$shut)
     if (is.null(shut)) {
-      if (branches) return("looping") else next
+      if (is_branching(world, tape, line)) return("looping") else next
     }
     open <- at(side$open) %||% shut
     if (!any(differs(open$y, shut$y) & world$read)) next
     shown <- TRUE
-    if (isTRUE(attempt(shuts_out_move(world, open, shut, line, side)))) {
+    if (shuts_out_move(world, open, shut, line)) {
       return(accept_gate(world, open, shut, line, side))
     }
   }
@@ -75,7 +82,7 @@ accept_gate <- function(world, open, shut, line, side) {
 # With a gate shut, what it would have moved either stays as it was or is the
 # work of other draws, at two different states. And either something does stay,
 # or some other draw has lost its effect.
-shuts_out_move <- function(world, open, shut, line, side) {
+shuts_out_move <- function(world, open, shut, line) {
   moved <- differs(open$y, shut$y) & world$read
   others <- setdiff(shut$line, c(line, which(world$role == "gate")))
   stays <- function(tape) {

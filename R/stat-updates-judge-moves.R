@@ -136,16 +136,17 @@ judge_gates <- function(world, base, plan, line) {
   gates <- line_sites(base, line)
   chosen <- share_of(world, line, length(gates), 2 * length(base$line))
   moves <- ceiling(world$probes / length(chosen))
+  again <- some_of(gates[chosen], 3)
   findings <- list()
   for (gate in gates[chosen]) {
     open <- sum(gathered(findings, "verdict") == "not checked")
     if (any(line %in% world$convicted, open >= 2)) break
     found <- judge_gate_at(world, base, plan, gate, moves)
-    if (all(found$verdict == "right", gate %in% some_of(gates[chosen], 3))) {
+    if (all(found$verdict == "right", gate %in% again)) {
       tape <- with_history(world, base, base$rank[site_calls(base, gate)])
-      after <- if (isTRUE(tape$has_history)) judge_gate_at(
-        world, tape, plan, gate, 2
-      )
+      after <- if (isTRUE(tape$has_history)) {
+        judge_gate_at(world, tape, plan, gate, ceiling(2 / length(again)))
+      }
       if (identical(after$verdict, "wrong")) found <- after
       found <- judge_edges(world, base, plan, gate, found)
     }

@@ -165,7 +165,7 @@ judge_draw <- function(world, tape, step, whole) {
 }
 
 conclude_draw <- function(world, tape, step, test) {
-  if (all(!test$holds, length(step$auxiliary) > 0)) {
+  if (all(!test$holds, length(step$auxiliary) > 0, is.null(step$local))) {
     step <- without_unused(world, tape, step)
     test <- gibbs_test(world, tape, step)
   }
@@ -197,7 +197,8 @@ doubt_dead_outside <- function(world, step, test) {
 }
 
 with_draw_helpers <- function(world, tape, step) {
-  if (!any(vapply(step$before, is_helper, NA, world = world))) {
+  helped <- any(vapply(step$before, is_helper, NA, world = world))
+  if (!helped || !is.null(step$local)) {
     return(step)
   }
   others <- redraws(world, tape, unit_sites(world, tape, step))
@@ -207,7 +208,8 @@ with_draw_helpers <- function(world, tape, step) {
   ends <- lapply(
     c(list(tape), others, list(tape))[1:2], settle, world = world, step = step
   )
-  with_helpers(world, list(tape), ends, step)
+  step <- with_helpers(world, list(tape), ends, step)
+  attempt(with_local(world, tape, ends[[2]], step)) %||% step
 }
 
 # Where one draw gives several variables that are tied, such as `sigma` and

@@ -82,6 +82,10 @@ reasons <- list(
     "Another draw also decides whether it moves, as in delayed rejection or",
     "acceptance, so it need not keep the target by itself."
   ),
+  shared = paste(
+    "It does not keep the target by itself, but another draw that could not be",
+    "checked changes the same variable, and the two may be one move."
+  ),
   stuck = "None of its proposals could be accepted.",
   passing = "Its proposals are too unlikely to be accepted to be measured.",
   way_back = "No draw was found that proposes the way back.",

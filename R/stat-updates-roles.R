@@ -100,7 +100,7 @@ line_role <- function(world, tapes, line) {
 is_looping <- function(world, tape, line) {
   tape$root <- seq_along(tape$root)
   sites <- line_sites(tape, line)
-  ends <- if (line %in% world$steps) c(1e-4, 1 - 1e-4)
+  ends <- if (!is.null(line_law(world, line)$quantile)) c(1e-4, 1 - 1e-4)
   runs <- c(
     lapply(ends, function(p) {
       attempt(

@@ -26,9 +26,13 @@ persist <- function(times, f) {
   f()
 }
 
-run_once <- function(world, tape, ...) {
+run_once <- function(world, tape, ..., watch = NULL) {
+  seen <- NULL
+  if (!is.null(world$local)) {
+    watch <- local_watcher(world$local, function(values) seen <<- values)
+  }
   tape <- tryCatch(
-    play_tape(world$recorder, world$sweep, tape, ...),
+    play_tape(world$recorder, world$sweep, tape, ..., watch = watch),
     error = function(error) {
       if (is_time_limit(error)) stop(error)
       give_up(paste(
@@ -37,7 +41,11 @@ run_once <- function(world, tape, ...) {
       ))
     }
   )
-  tape$y <- attempt_values(world, tape$result)
+  tape$y <- if (is.null(world$local)) {
+    attempt_values(world, tape$result)
+  } else {
+    seen %||% give_up(reasons$helpers)
+  }
   tape
 }
 

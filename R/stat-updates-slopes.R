@@ -92,6 +92,7 @@ solve_slopes <- function(jacobian, change, scales) {
 # Chooses the units' draws so that their numbers come out as `wanted`.
 steer <- function(world, tape, units, wanted) {
   for (unit in units) {
+    if (!is.null(unit$local)) tape <- hold_local(world, tape, unit$local)
     rows <- own_rows(world, unit)
     if (!any(differs(tape$y[rows], wanted[rows], 1e-11))) next
     tape <- steer_forks(world, tape, unit, wanted)

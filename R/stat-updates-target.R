@@ -16,7 +16,11 @@ log_extended <- function(world, tape, step) {
   sites <- unlist(
     lapply(step$auxiliary, unit_sites, world = world, tape = there)
   )
-  log_p <- sum(site_log_p(world, there, sites))
+  log_p <- if (is.null(step$local)) {
+    sum(site_log_p(world, there, sites))
+  } else {
+    log_local(world, there, step$local)
+  }
   if (is.na(log_p) || log_p == Inf) give_up(reasons$underflow)
   value + log_p
 }

@@ -87,7 +87,7 @@ learn_sweep <- function(world, pilot) {
     function(tape) {
     tape <- from_state(world, tape, tape$state)
     tape$y <- attempt_values(world, tape$result)
-    if (any(world$recorder$keys <= 0)) run_once(world, tape) else tape
+    if (world$recorder$has_gaps) run_once(world, tape) else tape
   })
   last <- tapes[[length(tapes)]]
   run_once(world, last, seq_along(last$w), "plainly")

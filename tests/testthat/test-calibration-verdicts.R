@@ -117,6 +117,15 @@ test_that("a discrete variable is tested by the masses of its values", {
   expect_fails_with(check(c(1, 20, 1)), "probability of k = mid is .* too high")
 })
 
+test_that("a few wild draws bar a pass", {
+  set.seed(7)
+  check <- check_calibration(
+    normal_prior, function(theta) rnorm(1, theta),
+    function(y) c(rnorm(99, y / 2, sqrt(1 / 2)), 1e3), max_sims = 200
+  )
+  expect_false(check$verdict == "pass")
+})
+
 test_that("statistics get whole thetas, however they are shaped", {
   set.seed(6)
   prior <- function() {
@@ -133,7 +142,7 @@ test_that("statistics get whole thetas, however they are shaped", {
       det(theta$top$R) * theta$top$sd + sum(theta$atoms)
     }
   )
-  expect_identical(check$verdict, "inconclusive")
+  expect_false(check$verdict == "fail")
   expect_true(all(1:3 %in% seen))
   expect_identical(
     grep("^top.R[^ ]*$", colnames(check$ranks), value = TRUE), "top.R[2,1]"

@@ -6,7 +6,8 @@ test_that("every bug is caught, and its kernel passes without it", {
     set.seed(i)
     bug <- bugs$bug[i]
     case <- wrong_kernel(bug, size = min(large[bug], 1, na.rm = TRUE))
-    budget <- if (bugs$invariant[i]) 2000 else 2e5
+    # Hidden state is followed in long chains, which only the default pays for.
+    budget <- if (bugs$invariant[i]) 2000 else if (bug != "stale_cache") 2e5
     expect_identical(
       check_kernel(case$kernel, case$target, budget = budget)$verdict,
       if (bugs$invariant[i]) "inconclusive" else "fail",

@@ -1,0 +1,105 @@
+# An auxiliary variable need not be the value drawn. In `z <- m + qnorm(u)` it
+# is `z` that later updates condition on, and `u` must change with `m` to keep
+# it. Such a variable is found among the sweep's own local ones.
+#
+# A `local` has its `name`, the `call` at which it is read, the `sites` that
+# make it, and the `value` of its random elements, which are its `rows`.
+
+# A world whose runs give the local's elements in place of the state's.
+local_view <- function(world, local) {
+  view <- rlang::env_clone(world)
+  view$local <- local
+  view
+}
+
+# The values of the sweep's variables when it makes this call.
+locals_at <- function(world, tape, call) {
+  found <- list()
+  run(world, tape, watch = function(k, frames) {
+    if (k == call) found <<- unlist(lapply(frames, frame_values), FALSE)
+  })
+  Filter(is.double, found[!duplicated(names(found))])
+}
+
+# A watcher for play_tape() that hands the local's elements to `keep`.
+local_watcher <- function(local, keep) {
+  function(k, frames) {
+    holds <- function(frame) local$name %in% frame_names(frame)
+    frame <- if (k == local$call) Find(holds, frames)
+    if (!is.null(frame)) keep(as.double(frame[[local$name]])[local$rows])
+  }
+}
+
+# The run in which the local has its value again.
+hold_local <- function(world, tape, local) {
+  view <- local_view(world, local)
+  rows <- seq_along(local$rows)
+  run(world, solve_for(view, run(view, tape), local$sites, rows, local$value))
+}
+
+# The log density of the local in this run.
+log_local <- function(world, tape, local) {
+  view <- local_view(world, local)
+  jacobian <- slopes(view, run(view, tape), local$sites, seq_along(local$rows))
+  if (!is.null(jacobian$matrix) || anyNA(jacobian$site)) give_up(reasons$helpers)
+  used <- local$sites[jacobian$site]
+  sum(site_log_p(world, tape, used) - log(abs(jacobian$slope)))
+}
+
+# The step with its helpers read as one local variable, if that is all that it
+# takes from them and from its own old values; or NULL. `end` is a run in which
+# the step gives another result.
+with_local <- function(world, tape, end, step) {
+  helpers <- c(step$auxiliary, step$parts)
+  calls <- gathered(helpers, "calls")
+  sites <- unlist(lapply(helpers, unit_sites, world = world, tape = tape))
+  smooth <- site_kinds(world, tape, sites) == "continuous"
+  if (length(sites) == 0 || !all(smooth)) {
+    return(NULL)
+  }
+  last <- max(tape$rank[calls])
+  at <- Position(\(unit) any(tape$rank[unit$calls] == last), step$before)
+  state <- state_after(world, end, step)
+  explains <- function(step) {
+    there <- arrive(world, tape, step$before, state)
+    !acts_otherwise(world, tape, there, step)
+  }
+  if (isTRUE(attempt(explains(step)))) {
+    return(NULL)
+  }
+  for (local in locals_made_by(world, tape, sites, last)) {
+    step$before[[at]]$local <- local
+    if (isTRUE(attempt(explains(step)))) {
+      step[c("auxiliary", "parts", "local")] <- list(helpers, list(), local)
+      return(step)
+    }
+  }
+  NULL
+}
+
+# The locals, just after `rank`, each of whose random elements is an increasing
+# or decreasing function of a site of its own.
+locals_made_by <- function(world, tape, sites, rank) {
+  call <- Find(function(k) tape$rank[k] > rank, tape_calls(tape))
+  here <- locals_at(world, tape, call)
+  others <- lapply(1:3, function(i) run(world, tape, sites))
+  there <- locals_at(world, others[[1]], call)
+  locals <- lapply(intersect(names(here), names(there)), function(name) {
+    same_size <- length(here[[name]]) == length(there[[name]])
+    rows <- if (same_size) which(differs(here[[name]], there[[name]]))
+    list(
+      name = name, call = call, sites = sites, rows = rows,
+      value = as.double(here[[name]])[rows]
+    )
+  })
+  Filter(function(local) {
+    length(local$rows) %in% seq_along(sites) && isTRUE(attempt({
+      view <- local_view(world, local)
+      runs <- lapply(c(list(tape), others), run, world = view)
+      rows <- seq_along(local$rows)
+      site <- slopes(view, runs[[1]], sites, rows)$site
+      !is.null(site) && !anyNA(site) && !anyDuplicated(site) &&
+        is_one_to_one(view, runs, sites, rows)
+    }))
+  }, locals)
+}
