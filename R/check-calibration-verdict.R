@@ -156,6 +156,9 @@ distinct_faults <- function(rows) {
     parts <- split(own, factor(variable(own), unique(variable(own))))
     do.call(rbind, c(list(own[0, ]), lapply(parts, leading_error)))
   }
+  # One fault in following the data shows in several ways. These say the most.
+  plain <- rows$kind %in% dependence_kinds & rows$aspect == "correlation"
+  rows$z <- rows$z * (1 + plain * ifelse(rows$kind == "own", 1.5, 0.75))
   margins <- clearest(c("coordinate", "discrete", "value"))
   # A shift feigns a narrow posterior, but no error of scale feigns a shift.
   shifted <- rows[

@@ -15,8 +15,9 @@ widest_gap <- function(comparison) {
   at <- arrayInd(which.max(tails[1:2, ]), c(2, ncol(x)))
   expected <- 15 + log(ncol(x))
   if (mass * min(nrow(x), nrow(exact)) > expected) {
+    ess <- min(comparison$moments$least_ess, comparison$standard$ess)
     list(
-      glaring = mass * comparison$moments$least_ess > expected,
+      glaring = mass * ess > expected,
       words = sprintf(
         "The run never takes %s %s %s (0 of %s), a tail that holds %s of %s.",
         comparison$run$names[at[2]], c("below", "above")[at[1]],

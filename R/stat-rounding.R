@@ -10,12 +10,12 @@ find_rounding <- function(x, discrete = FALSE) {
   short <- colSums(!keeps(x, signif(x, 10))) == 0 & !discrete
   for (j in which(short)) {
     v <- x[x[, j] != 0, j]
-    if (!is_varying(v)) next
+    if (!is_varying(x[, j])) next
     digits <- Position(function(k) all(keeps(v, signif(v, k))), 1:10)
     places <- Position(function(k) all(keeps(v, round(v, k))), 0:10) - 1
     # Fixed decimals show by small values that keep fewer digits than large.
-    small <- v[abs(v) < 10^floor(log10(max(abs(v))))]
-    fixed <- !is.na(places) && length(small) > 0 &&
+    small <- abs(x[, j]) < 10^floor(log10(max(abs(v))))
+    fixed <- !is.na(places) && any(small) &&
       places <= digits - 1 - floor(log10(max(abs(v))))
     rounding$decimals[j] <- fixed
     rounding$digits[j] <- if (fixed) places else digits

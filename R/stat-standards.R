@@ -67,7 +67,8 @@ reference_comparison <- function(run, trusted, target) {
       mean = other$mean, variance = other$variance, df = other$df,
       squared_error = squared_errors(
         other, moments$variance, map$features, trusted$most_ess
-      ), x = x, scores = exact
+      ),
+      x = x, scores = exact, ess = min(other$least_ess, trusted$most_ess)
     ),
     doubt = if (other$least_ess < least_effective_draws) {
       sentence("too short to tell: the reference has", describe_ess(other))

@@ -77,7 +77,7 @@ test_that("samplers with more state than a point are judged", {
 test_that("run_chain() takes every form of kernel", {
   set.seed(2)
   normal <- std_normal(1)
-  run <- run_chain(pseudo_marginal(FALSE), 0, 1e4)
+  run <- run_chain(pseudo_marginal(FALSE), 0, 3e4)
   expect_passes(check_draws(run, normal, alpha = 1e-5))
   init <- cbind(a = 1:4, b = 5:8)
   expect_equal(
