@@ -8,27 +8,55 @@ max_grid_coefficients <- 6
 binary_evidence <- function(model, envelope) {
   rough <- sampled_evidence(model, envelope, 2^8)
   fine <- if (ncol(model$design) <= max_grid_coefficients) grid_evidence(model)
-  # A grid too coarse for a steep wall can seem to have settled.
-  if (!is.null(fine) && abs(fine$log - rough$log) < 3 * rough$error + 0.01) {
-    if (fine$error < 1e-3) {
-      return(fine)
-    }
+  # A rule that has not met a steep wall can seem to have settled.
+  better <- function(best, other) {
+    agrees <- abs(other$log - rough$log) < 3 * rough$error + 0.01
+    if (isTRUE(agrees && other$error < min(best$error, 2e-3))) other else best
   }
+  best <- better(rough, fine)
   affordable <- max_grid_work / 16 / binary_cost(model)
-  sampled_evidence(model, envelope, 2^min(max(log2(affordable) %/% 1, 8), 13))
+  count <- 2^min(max(log2(affordable) %/% 1, 8), 14)
+  if (best$error > 1e-4) best <- better(best, weighted_evidence(model, count))
+  if (best$error < 2e-3) best else sampled_evidence(model, envelope, count)
 }
 
-# The envelope's mass times the share of it that is accepted. Those shares are
-# bounded, and 16 scrambles give a 99.9% interval.
-sampled_evidence <- function(model, envelope, count) {
-  shares <- vapply(1:16, function(key) {
-    trial_acceptance(model, envelope$cells, count, key)
-  }, 0)
-  margin <- stats::qt(0.9995, 15) * stats::sd(shares) / 4 / mean(shares)
+# The log of the mean of `f(key)` over 16 scrambles, and a 99.9% margin.
+scrambled_mean <- function(f, log_unit) {
+  means <- vapply(1:16, f, 0)
+  margin <- stats::qt(0.9995, 15) * stats::sd(means) / 4 / mean(means)
   list(
-    log = envelope$log_mass + log(mean(shares)),
-    error = if (margin < 1) max(-log1p(-margin), 1e-7) else Inf
+    log = log_unit + log(mean(means)),
+    error = if (isTRUE(margin < 1)) max(-log1p(-margin), 1e-7) else Inf
   )
+}
+
+# The envelope's mass times the share of it that is accepted, which is bounded
+# whatever the posterior's shape.
+sampled_evidence <- function(model, envelope, count) {
+  scrambled_mean(
+    function(key) trial_acceptance(model, envelope$cells, count, key),
+    envelope$log_mass
+  )
+}
+
+# Importance sampling from a normal with its tails stretched. Near a normal
+# posterior the weights are smooth, so Sobol points do far better than above.
+weighted_evidence <- function(model, count) {
+  frame <- model$frame
+  size <- length(frame$mode)
+  weigh <- function(key, centre, root) {
+    u <- .Call(C_sobol_points, size, as.integer(count), 0, key, sobol_table)
+    z <- t(stats::qnorm(u))
+    w <- centre + root %*% (z + z^3 / 20)
+    logs <- stats::dnorm(w, frame$prior_mean, frame$prior_sd, TRUE) -
+      stats::dnorm(z, log = TRUE) + log1p(3 * z^2 / 20) + log(diag(root))
+    list(w = w, logs = frame_tangents(model, w)$value + colSums(logs))
+  }
+  pilot <- weigh(17L, 0, diag(size))
+  top <- max(pilot$logs)
+  fit <- stats::cov.wt(t(pilot$w), exp(pilot$logs - top), method = "ML")
+  root <- 0.9 * t(chol(fit$cov + diag(1e-3, size)))
+  scrambled_mean(\(key) mean(exp(weigh(key, fit$center, root)$logs - top)), top)
 }
 
 # The trapezoid rule on ever finer grids, whose error falls geometrically for an

@@ -13,9 +13,9 @@
 #' The evidence is an integral over all the coefficients. It is found to 1e-8
 #' for up to four of them as a rule, and for five or six when the posterior is
 #' near normal and the rows are few. Otherwise the distribution counts as known
-#' only up to a constant: it cannot be part of a [mix()], and [log_evidence()]
-#' gives an error unless its `tolerance` admits the estimate, which is good to
-#' about 0.01. Draws, gradients and checks do not depend on it.
+#' only up to a constant, and cannot be part of a [mix()]. Its density is
+#' normalised by an estimate, as a rule within 0.001, which [log_evidence()]
+#' gives with its error. Draws, gradients and checks do not depend on it.
 #'
 #' @section Limits:
 #' At most 10 coefficients, with which there may be about 100,000 rows.

@@ -10,7 +10,9 @@
 #' @param tolerance The largest error to accept in the result. If its estimated
 #'   error is larger, you get an error of class `mcmclab_error_inexact` that
 #'   says how large.
-#' @return A number.
+#' @return A number that is good to 1e-8. If it is less exact, as for a
+#'   [target_logistic_model()] of many coefficients, its attribute `"error"` is
+#'   the margin of a 99.9% interval.
 #' @family posteriors
 #' @examples
 #' # The Bayes factor for a term in the square of speed.
@@ -20,7 +22,7 @@
 #' }
 #' exp(evidence(~ speed + I(speed^2)) - evidence(~speed))
 #' @export
-log_evidence <- function(target, tolerance = 1e-8) {
+log_evidence <- function(target, tolerance = 0.05) {
   evidence <- evidence_of(node_of(target))
   tolerance <- as_number(tolerance, min = 1e-8)
   if (is.null(evidence)) {
@@ -42,5 +44,5 @@ log_evidence <- function(target, tolerance = 1e-8) {
       "inexact"
     )
   }
-  evidence$log
+  structure(evidence$log, error = if (evidence$error > 1e-8) evidence$error)
 }

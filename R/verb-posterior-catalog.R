@@ -8,8 +8,8 @@
 #' An entry is solved when first used, which takes a few seconds at most. Scales
 #' are on their own, positive, scale: apply [transform_unconstrain()] for a
 #' sampler that needs the whole space. The entries `change_point` and
-#' `variable_selection` are discrete, and have no gradient. `pima_logistic` has
-#' too many coefficients for its [log_evidence()] to be found to 1e-8.
+#' `variable_selection` are discrete, and have no gradient. To give a model to
+#' another sampler, use [as_stan()], or take its data from `$arguments`.
 #'
 #' @return A named list of distributions, as from [target_catalog()].
 #' @references Rubin, D. B. (1981). Estimation in parallel randomized

@@ -4,7 +4,7 @@
 \alias{log_evidence}
 \title{The marginal likelihood}
 \usage{
-log_evidence(target, tolerance = 1e-08)
+log_evidence(target, tolerance = 0.05)
 }
 \arguments{
 \item{target}{A posterior, such as \code{\link[=target_linear_model]{target_linear_model()}} gives.}
@@ -14,7 +14,9 @@ error is larger, you get an error of class \code{mcmclab_error_inexact} that
 says how large.}
 }
 \value{
-A number.
+A number that is good to 1e-8. If it is less exact, as for a
+\code{\link[=target_logistic_model]{target_logistic_model()}} of many coefficients, its attribute \code{"error"} is
+the margin of a 99.9\% interval.
 }
 \description{
 The log of the constant that normalised a posterior. For a model, that is the

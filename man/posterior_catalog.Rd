@@ -19,8 +19,8 @@ printing one shows its model.
 An entry is solved when first used, which takes a few seconds at most. Scales
 are on their own, positive, scale: apply \code{\link[=transform_unconstrain]{transform_unconstrain()}} for a
 sampler that needs the whole space. The entries \code{change_point} and
-\code{variable_selection} are discrete, and have no gradient. \code{pima_logistic} has
-too many coefficients for its \code{\link[=log_evidence]{log_evidence()}} to be found to 1e-8.
+\code{variable_selection} are discrete, and have no gradient. To give a model to
+another sampler, use \code{\link[=as_stan]{as_stan()}}, or take its data from \verb{$arguments}.
 }
 \examples{
 \dontshow{if (rlang::is_installed(c("MASS", "boot"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

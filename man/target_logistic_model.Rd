@@ -37,9 +37,9 @@ normal, make an envelope for rejection. Draws are exact however well it fits.
 The evidence is an integral over all the coefficients. It is found to 1e-8
 for up to four of them as a rule, and for five or six when the posterior is
 near normal and the rows are few. Otherwise the distribution counts as known
-only up to a constant: it cannot be part of a \code{\link[=mix]{mix()}}, and \code{\link[=log_evidence]{log_evidence()}}
-gives an error unless its \code{tolerance} admits the estimate, which is good to
-about 0.01. Draws, gradients and checks do not depend on it.
+only up to a constant, and cannot be part of a \code{\link[=mix]{mix()}}. Its density is
+normalised by an estimate, as a rule within 0.001, which \code{\link[=log_evidence]{log_evidence()}}
+gives with its error. Draws, gradients and checks do not depend on it.
 }
 
 \section{Limits}{

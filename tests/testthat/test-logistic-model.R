@@ -92,11 +92,13 @@ test_that("ten coefficients have exact draws, and own up to a rough constant", {
   }, 0)
   expect_identical(variable_names(target), sprintf("beta[%d]", 1:10))
   expect_lt(stein_z(target, sample_random(target, 2e4)), 5.5)
-  expect_error(log_evidence(target), class = "mcmclab_error_inexact")
+  expect_error(log_evidence(target, 1e-8), class = "mcmclab_error_inexact")
   expect_error(mix(target, target), class = "mcmclab_error_lacking")
   expect_error(sample_sobol(target, 4), class = "mcmclab_error_lacking")
   expect_error(from_hypercube(target, 0.5), class = "mcmclab_error_lacking")
-  expect_lt(abs(log_evidence(target, 0.02) - sum(log(each))), 0.02)
+  evidence <- log_evidence(target)
+  expect_lt(abs(evidence - sum(log(each))), 2 * attr(evidence, "error"))
+  expect_lt(attr(evidence, "error"), 0.02)
 })
 
 test_that("responses are taken as users hold them, or refused", {
