@@ -94,11 +94,36 @@ static SEXP evaluate_in_r(SEXP dist, SEXP x, wanted want) {
   return call_package_function("evaluate_for_c", request);
 }
 
+/* One point as a named list of arrays, which is how Gibbs samplers hold it. */
+static SEXP evaluate_list(SEXP dist, const tree *whole, SEXP x, wanted want) {
+  SEXP like = list_element(VECTOR_ELT(whole->named, CACHE_SPACE), "variables");
+  SEXP packed = PROTECT(new_doubles(whole->root.dimension));
+  const bool plain = !Rf_isObject(x) && !Rf_isArray(x) &&
+                     Rf_getAttrib(x, R_NamesSymbol) != R_NilValue;
+  if (!plain || !pack_point(like, x, REAL(packed), 1)) {
+    UNPROTECT(1);
+    return evaluate_in_r(dist, x, want);
+  }
+  SEXP result = PROTECT(evaluate(whole, packed, 1, want));
+  if (want == WANT_GRADIENT) {
+    result = unpack_point(like, REAL_RO(result), 1);
+  } else if (want == WANT_BOTH) {
+    SEXP name = Rf_install("gradient");
+    const double *slopes = REAL_RO(Rf_getAttrib(result, name));
+    Rf_setAttrib(result, name, PROTECT(unpack_point(like, slopes, 1)));
+    UNPROTECT(1);
+  }
+  UNPROTECT(2);
+  return result;
+}
+
 /* Samplers spend their time in closures, a point a call, so that case pays for
  * no block and asks R as little as it can. Their point may be a column. */
 SIMD_INLINE SEXP evaluate_any(SEXP dist, SEXP x, wanted want) {
   const tree *whole = density_tree(dist);
   const int dimension = whole->root.dimension;
+  if (whole->named && TYPEOF(x) == VECSXP)
+    return evaluate_list(dist, whole, x, want);
   if (whole->named && !is_in_order(whole->named, x))
     return evaluate_in_r(dist, x, want);
   if (TYPEOF(dist) == EXTPTRSXP && TYPEOF(x) == REALSXP && !Rf_isObject(x) &&
