@@ -30,8 +30,9 @@ widest_gap <- function(comparison) {
 
 describe_assumed_order <- function(comparison) {
   moments <- comparison$moments
+  ess <- moments$ess[comparison$map$features$aspect == "location"]
   if (is.infinite(comparison$run$most_ess) &&
-        stats::median(moments$ess) > 0.7 * moments$n) {
+        isTRUE(stats::median(ess) > 0.7 * moments$n)) {
     paste(
       "The draws show no autocorrelation: this assumes that they are in",
       "sampling order, and were not shuffled."

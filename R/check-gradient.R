@@ -30,10 +30,10 @@
 #' @seealso [check_updates()], which checks a whole MALA or Hamiltonian step. A
 #'   wrong gradient leaves such a step right, but slow.
 #' @examples
-#' log_density <- function(x) -sum(x^4) / 4
+#' log_p <- function(x) -sum(x^4) / 4
 #' set.seed(1)
-#' check_gradient(function(x) -x^3, log_density, c(1, 1))
-#' check_gradient(function(x) -x^2, log_density, c(1, 1))
+#' check_gradient(function(x) -x^3, log_p, c(1, 1))
+#' check_gradient(function(x) -x^2, log_p, c(1, 1))
 #' @export
 check_gradient <- function(gradient, target, init, data, seconds = Inf) {
   assert_function(gradient)

@@ -56,9 +56,10 @@
 #'   chains. Such state starts out of balance unless [new_kernel()] draws it.
 #'
 #' @section Sweeps:
-#' For a named list of updates, half of `alpha` goes to the whole sweep and half
-#' to each update alone, on the variables that it moves and with a `budget` of
-#' its own. The field `updates` has a row for each: the `variables` that it
+#' For a named list of updates, half of `alpha` goes to the whole sweep. The
+#' other half is shared among the updates, each tested alone on the variables
+#' that it moves and with a `budget` of its own.
+#' The field `updates` has a row for each: the `variables` that it
 #' moves, its `call`, its `verdict`, the size of its clearest `error`, and
 #' `advice`. An update that integrates out a later one's variables is not
 #' invariant alone, so an update is blamed only if it also fails together with
@@ -83,7 +84,7 @@
 #' @param max_steps The length of the longest chains. Raise it to test a kernel
 #'   that adapts.
 #' @param seconds A limit on time. The check judges what it has by then, but
-#'   does not cut a call of your functions short. Give one if each call is dear,
+#'   does not cut a call of your functions short. Give one if each call is slow,
 #'   as one of `mcmc::metrop()` is: the check then makes fewer and longer calls.
 #' @return The [result of a check][mcmclab_check], with a
 #'   [plot of its evidence][plot.mcmclab_sequential_check].

@@ -1,8 +1,10 @@
 #' The result of a check
 #'
-#' [check_draws()], [check_kernel()], [check_joint()] and [check_calibration()]
-#' all return an object of class `mcmclab_check`. It is plain data and can be
-#' saved.
+#' Every check returns an object of class `mcmclab_check`. It is plain data and
+#' can be saved. The `statistics` are those of [check_draws()],
+#' [check_kernel()], [check_joint()] and [check_calibration()]. The exact
+#' checks, [check_updates()] and [check_gradient()], have tables of their own,
+#' which their pages describe.
 #'
 #' @section Fields:
 #' * `verdict`: `"pass"`, `"fail"` or `"inconclusive"`. Too little information
@@ -13,7 +15,8 @@
 #' * `statistics`: the table below, strongest evidence first.
 #' * `transitions`: for the kernel and joint checks, the number used.
 #' * `updates`: for a named list of updates, a verdict on each.
-#' * `kernel_call`: for those, how the kernel or each update was called.
+#' * `kernel_call`: for the kernel and joint checks, how the kernel or each
+#'   update was called.
 #'
 #' @section Statistics:
 #' Each quantity is first mapped to *normal scores*, which are standard normal

@@ -26,19 +26,22 @@ updates_diagnosis <- function(found, updates, verdict) {
       unique(unlist(strsplit(names[nzchar(names)], ", "))) %||% "the state"
     )
   }
+  subject <- function(rows) {
+    paste0("The update", if (nrow(rows) > 1) "s", " of ", named(rows))
+  }
   wrong <- updates[updates$verdict == "wrong", ]
   open <- updates[updates$verdict == "not checked" & !updates$idle, ]
   c(
     found$fault,
     if (nrow(wrong) > 0) {
       paste0(
-        "The update of ", named(wrong), " disagrees with the log density. ",
-        "The fault may be in either."
+        subject(wrong), if (nrow(wrong) > 1) " disagree" else " disagrees",
+        " with the log density. The fault may be in either."
       )
     },
     if (nrow(open) > 0) {
       paste0(
-        "The update of ", named(open), " could not be checked exactly.",
+        subject(open), " could not be checked exactly.",
         if (is.null(found$test) && !verdict == "fail") {
           " check_joint() or check_kernel() can test it statistically."
         }

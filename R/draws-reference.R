@@ -3,7 +3,7 @@
 #' Makes a [distribution] that is known only by the draws of another run, such
 #' as a long run of Stan. [check_draws()] compares a run with it, allowing for
 #' the errors and the autocorrelation of both. It has no density or exact draws,
-#' so other verbs and checks refuse it.
+#' so other functions and checks refuse it.
 #'
 #' @param draws The trusted draws, without warm-up, in any form that
 #'   [check_draws()] reads. Their columns' names name the variables.

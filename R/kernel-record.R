@@ -12,8 +12,9 @@
 #'
 #' A path is *divergent* if its energy rises by over 1,000, as in Stan, or if it
 #' leaves the support. HMC is judged at the end of its path, and NUTS at every
-#' point. Its `breakdown` is its last point before the log density fell further
-#' than any likely momentum could pay for.
+#' point. The `breakdown` of a divergent path, which plots mark with a cross, is
+#' its last point before the log density fell by more than any likely kinetic
+#' energy.
 #'
 #' @inheritParams run_chain
 #' @param init The starting point: a numeric vector, or a named list of arrays.

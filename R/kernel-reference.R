@@ -2,7 +2,8 @@
 #'
 #' Five transition kernels in plain R, for teaching and as a starting point.
 #' [run_chain()] iterates any kernel, and [record_chain()] shows what these do
-#' inside. None adapts its tuning. Print one to read its code.
+#' inside. None adapts its tuning. Print one to read its code, and read a helper
+#' that it calls with, for example, `mcmclab:::leapfrog`.
 #'
 #' * `kernel_rwm()` is random-walk Metropolis.
 #' * `kernel_slice()` slices along each coordinate in turn, by stepping out and

@@ -13,8 +13,9 @@
 #'   list with a start for each, or a `function()` that draws one.
 #' @param n Number of draws to keep from each chain, which makes
 #'   `warmup + n * thin` transitions.
-#' @param ... Further arguments to `kernel`, such as data. R would take `n`, or
-#'   a name such as `k` or `i`, for one of the first three.
+#' @param ... Further arguments to `kernel`, such as data. None may be called
+#'   `n`, or have a name such as `k` or `i` that R would match to `kernel` or
+#'   `init`.
 #' @param warmup Number of transitions to discard first. Nothing is tuned.
 #' @param thin Number of transitions from one kept draw to the next.
 #' @param chains Number of chains.
@@ -25,7 +26,7 @@
 #'   are `x[1]`, `x[2]` and so on.
 #'
 #'   There is a warning if a draw is not finite, or if a reference sampler never
-#'   left a start whose log density is not.
+#'   left a start outside the support.
 #' @seealso [record_chain()] to see inside a run.
 #' @examples
 #' # A Gibbs sampler for a normal pair with correlation `rho`.

@@ -5,9 +5,10 @@
 #' to \eqn{x^{-shape - 1} \exp(-scale / x)}. It is the law of
 #' `1 / rgamma(n, shape, rate = scale)`, and its mean is `scale / (shape - 1)`.
 #'
-#' Limits are values: `scale = 0` or `shape = Inf` puts all the mass at 0, and
-#' `shape = 0` or `scale = Inf` puts it at `Inf`. With a shape below about 0.02
-#' the law has visible mass beyond the largest double, and such draws are `Inf`.
+#' Limiting cases are valid: `scale = 0` or `shape = Inf` puts all the mass at
+#' 0, and `shape = 0` or `scale = Inf` puts it at `Inf`. With a shape below
+#' about 0.02 the law has visible mass beyond the largest double, and such draws
+#' are `Inf`.
 #'
 #' @inheritParams dtruncnorm
 #' @param shape,scale The shape and the scale, each at least 0.

@@ -10,7 +10,8 @@
 #' The density is that of the \eqn{p (p + 1) / 2} entries of one triangle. It is
 #' 0 at a matrix that is not symmetric and positive definite.
 #'
-#' The diagonal of each draw is raised by \eqn{8 p} roundings, so that even a
+#' The diagonal of each draw is raised by the fraction
+#' `8 * p * .Machine$double.eps`, so that even a
 #' nearly singular one has a Cholesky root. With `df` within 0.05 of
 #' \eqn{p - 1}, a draw can pass `1e290 * S`, and is then held near that size.
 #'

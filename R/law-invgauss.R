@@ -7,8 +7,9 @@
 #' They keep their accuracy for any ratio of mean to shape. The leading
 #' arguments are those of the 'statmod' package.
 #'
-#' Limits are values. `mean = Inf` gives the Levy distribution, `shape = Inf` a
-#' point mass at the mean, and a mean or shape of 0 a point mass at 0.
+#' Limiting cases are valid. `mean = Inf` gives the Levy distribution,
+#' `shape = Inf` a point mass at the mean, and a mean or shape of 0 a point mass
+#' at 0.
 #'
 #' Draws are exact, by the method of Michael, Schucany and Haas in a form that
 #' does not subtract.

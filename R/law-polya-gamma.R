@@ -34,7 +34,7 @@
 #' same `z` whose `h` are at most 64 and sum to yours.
 #'
 #' @inheritParams dtruncnorm
-#' @param num The number of draws. If `length(num) > 1`, that length.
+#' @param num The number of draws. If `length(num) != 1`, that length.
 #' @param t Arguments of the Laplace transform. It is infinite for
 #'   `t <= -(pi^2 + z^2) / 2`.
 #' @param h Shapes, zero or more; often written \eqn{b}.

@@ -7,9 +7,9 @@
 #' package. As there, and unlike base R, `rtruncnorm()` gives more than `n`
 #' draws if a parameter is longer: `rtruncnorm(1, mean = v)` has `length(v)`.
 #'
-#' Limits are values. `sd = 0`, `a = b` or an infinite `mean` gives a point mass
-#' at the point of the interval nearest to `mean`, and `sd = Inf` the uniform
-#' law on a finite interval. `a > b` and a negative `sd` are invalid.
+#' Limiting cases are valid. `sd = 0`, `a = b` or an infinite `mean` gives a
+#' point mass at the point of the interval nearest to `mean`, and `sd = Inf` the
+#' uniform law on a finite interval. `a > b` and a negative `sd` are invalid.
 #'
 #' Draws are exact. They come from a table of strips that cover the normal
 #' density, after Chopin, or, if the interval is narrow or far from the mean, by

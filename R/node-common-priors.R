@@ -1,7 +1,7 @@
 #' The usual priors of one variable
 #'
-#' Distributions on which every verb works, and which can be mixed, joined and
-#' transformed. Each parameter is a single number.
+#' Each gives a [distribution], which can be evaluated, drawn from, mixed,
+#' joined and transformed. Each parameter is a single number.
 #'
 #' | Function | Density proportional to |
 #' |---|---|

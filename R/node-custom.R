@@ -1,8 +1,8 @@
 #' A target of your own
 #'
-#' Makes a [distribution] from R functions of one point. It works with every
-#' verb, check and reference sampler that its functions allow; the others say
-#' what it lacks. It has no Sobol draws or closed forms, and since its density
+#' Makes a [distribution] from R functions of one point. A check, sampler or
+#' other function that needs one that you left out, such as the gradient, says
+#' so. It has no Sobol draws or closed forms, and since its density
 #' is known only up to a constant, it cannot be part of a [mix()].
 #'
 #' Your functions, and the kernels that are checked against the target, get and

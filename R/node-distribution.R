@@ -1,9 +1,10 @@
 #' Distribution objects
 #'
 #' Targets and priors are one kind of object, of class `mcmclab_distribution`,
-#' and every verb works on each of them. A verb that needs what a distribution
-#' lacks, such as the gradient of a [target_custom()], gives an error of class
-#' `mcmclab_error_lacking`. A distribution prints as the pipeline that built it.
+#' and the same functions evaluate, draw from and plot each of them. One that
+#' needs what a distribution lacks, such as the gradient of a [target_custom()],
+#' gives an error of class `mcmclab_error_lacking`. A distribution prints as the
+#' pipeline that built it.
 #'
 #' A distribution is ordinary R data that holds only that pipeline: the
 #' constructors and their arguments. It survives [saveRDS()] and [dput()], and
@@ -30,8 +31,8 @@
 #' @param ... Unused.
 #' @return `dimension()` gives the number of coordinates of a point.
 #'   `hypercube_dimension()` gives the number of uniforms from which
-#'   [from_hypercube()] makes a draw: one a coordinate, and one more for each
-#'   level of mixing. `format()` gives the pipeline as one string.
+#'   [from_hypercube()] makes a draw: as a rule one a coordinate, and one more
+#'   for each level of mixing. `format()` gives the pipeline as one string.
 #' @references Papp, T. K. (2025). A flexible distribution family for testing
 #'   MCMC implementations. IHS Working Paper 60.
 #' @examples

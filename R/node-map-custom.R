@@ -17,8 +17,8 @@
 #' @param inverse `function(y)` giving \eqn{x}, shaped like `y`.
 #' @param log_jacobian `function(x)` giving \eqn{c = \log |\det dg/dx|}, one
 #'   number a row.
-#' @param pullback `function(x, v)` that turns `v`, the gradient of the source's
-#'   log density at `x`, into the gradient of the new one:
+#' @param pullback `function(x, v)` that turns `v`, the gradient of the log
+#'   density of `dist` at `x`, into the gradient of the new one:
 #'   \eqn{(dx/dy)^T v - dc/dy}{(dx/dy)' v - dc/dy}, shaped like `x`.
 #' @return A [distribution].
 #' @inherit distribution references

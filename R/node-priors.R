@@ -1,7 +1,7 @@
 #' Priors and augmentation laws as distributions
 #'
-#' The laws as full members of the target family: every verb works on
-#' them, and they can be mixed, joined and transformed. Their parameters are
+#' Each gives its law as a [distribution], which can be evaluated, drawn from,
+#' mixed, joined and transformed like any target. The parameters are
 #' those of the d/p/q/r functions, but single numbers, and must leave the law a
 #' density. A Dirichlet has a density only on its simplex, so apply
 #' [transform_unconstrain()] before any other transform.

@@ -1,4 +1,4 @@
-#' Open a constrained distribution onto the whole space
+#' Map a constrained distribution onto the whole space
 #'
 #' Maps half-lines, intervals, simplexes, covariance and correlation matrices,
 #' and products of these onto \eqn{R^n}, with the Jacobian, so that a gradient

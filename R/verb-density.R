@@ -4,7 +4,8 @@
 #' `log_density_fn()` and `gradient_fn()` make a function of one point, with the
 #' least overhead that R allows, to hand to a sampler.
 #'
-#' Densities are normalised, but for those of [target_custom()]. A point that
+#' Densities are normalised, except that of a [target_custom()]; that of a large
+#' [target_logistic_model()] is normalised by an estimate. A point that
 #' holds `NA` gives `NA`. A point that is infinite, outside the support, or so
 #' far out that the computation overflows gives `-Inf` and a gradient of zero,
 #' so that a diverging sampler can reject it. A slope that overflow leaves

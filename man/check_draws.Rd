@@ -83,9 +83,9 @@ rule out a scale error of 50\%. It says so if its evidence is suspicious
 (p < 0.01). A draw that is not finite or lies outside the support fails, as
 does one further out than a run of that length goes, an atom in a continuous
 variable, or one wrong chain among right ones. Rows of \code{NA} within a chain, a
-frozen variable and a lattice are inconclusive. A run
-that mixes well but never finds part of the target, such as a second mode,
-also fails: its draws are wrong, even if its kernel is right. Remove warm-up
+frozen variable and continuous draws that keep to a lattice are inconclusive.
+A run that mixes well but never finds part of the target, such as a second
+mode, fails: its draws are wrong, even if its kernel is right. Remove warm-up
 first; a failure that warm-up alone explains is reported as inconclusive. A
 chain that is a copy of another counts once.
 }

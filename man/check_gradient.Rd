@@ -47,10 +47,10 @@ again with that matrix kept symmetric, each element's gradient added to its
 mirror image's. If it is then right, the verdict is inconclusive.
 }
 \examples{
-log_density <- function(x) -sum(x^4) / 4
+log_p <- function(x) -sum(x^4) / 4
 set.seed(1)
-check_gradient(function(x) -x^3, log_density, c(1, 1))
-check_gradient(function(x) -x^2, log_density, c(1, 1))
+check_gradient(function(x) -x^3, log_p, c(1, 1))
+check_gradient(function(x) -x^2, log_p, c(1, 1))
 }
 \seealso{
 \code{\link[=check_updates]{check_updates()}}, which checks a whole MALA or Hamiltonian step. A

@@ -45,7 +45,7 @@ numeric vector, or a list of such functions. Names label the results.}
 that adapts.}
 
 \item{seconds}{A limit on time. The check judges what it has by then, but
-does not cut a call of your functions short. Give one if each call is dear,
+does not cut a call of your functions short. Give one if each call is slow,
 as one of \code{mcmc::metrop()} is: the check then makes fewer and longer calls.}
 }
 \value{

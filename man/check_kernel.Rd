@@ -33,7 +33,7 @@ It then goes on, up to ten times as far, only if it is in doubt.}
 that adapts.}
 
 \item{seconds}{A limit on time. The check judges what it has by then, but
-does not cut a call of your functions short. Give one if each call is dear,
+does not cut a call of your functions short. Give one if each call is slow,
 as one of \code{mcmc::metrop()} is: the check then makes fewer and longer calls.}
 }
 \value{
@@ -106,9 +106,10 @@ chains. Such state starts out of balance unless \code{\link[=new_kernel]{new_ker
 
 \section{Sweeps}{
 
-For a named list of updates, half of \code{alpha} goes to the whole sweep and half
-to each update alone, on the variables that it moves and with a \code{budget} of
-its own. The field \code{updates} has a row for each: the \code{variables} that it
+For a named list of updates, half of \code{alpha} goes to the whole sweep. The
+other half is shared among the updates, each tested alone on the variables
+that it moves and with a \code{budget} of its own.
+The field \code{updates} has a row for each: the \code{variables} that it
 moves, its \code{call}, its \code{verdict}, the size of its clearest \code{error}, and
 \code{advice}. An update that integrates out a later one's variables is not
 invariant alone, so an update is blamed only if it also fails together with

@@ -46,9 +46,10 @@ to \eqn{x^{-shape - 1} \exp(-scale / x)}. It is the law of
 \code{1 / rgamma(n, shape, rate = scale)}, and its mean is \code{scale / (shape - 1)}.
 }
 \details{
-Limits are values: \code{scale = 0} or \code{shape = Inf} puts all the mass at 0, and
-\code{shape = 0} or \code{scale = Inf} puts it at \code{Inf}. With a shape below about 0.02
-the law has visible mass beyond the largest double, and such draws are \code{Inf}.
+Limiting cases are valid: \code{scale = 0} or \code{shape = Inf} puts all the mass at
+0, and \code{shape = 0} or \code{scale = Inf} puts it at \code{Inf}. With a shape below
+about 0.02 the law has visible mass beyond the largest double, and such draws
+are \code{Inf}.
 }
 \examples{
 qinv_gamma(c(0.025, 0.5, 0.975), shape = 3, scale = 2)

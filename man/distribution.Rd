@@ -24,14 +24,15 @@ hypercube_dimension(dist)
 \value{
 \code{dimension()} gives the number of coordinates of a point.
 \code{hypercube_dimension()} gives the number of uniforms from which
-\code{\link[=from_hypercube]{from_hypercube()}} makes a draw: one a coordinate, and one more for each
-level of mixing. \code{format()} gives the pipeline as one string.
+\code{\link[=from_hypercube]{from_hypercube()}} makes a draw: as a rule one a coordinate, and one more
+for each level of mixing. \code{format()} gives the pipeline as one string.
 }
 \description{
 Targets and priors are one kind of object, of class \code{mcmclab_distribution},
-and every verb works on each of them. A verb that needs what a distribution
-lacks, such as the gradient of a \code{\link[=target_custom]{target_custom()}}, gives an error of class
-\code{mcmclab_error_lacking}. A distribution prints as the pipeline that built it.
+and the same functions evaluate, draw from and plot each of them. One that
+needs what a distribution lacks, such as the gradient of a \code{\link[=target_custom]{target_custom()}},
+gives an error of class \code{mcmclab_error_lacking}. A distribution prints as the
+pipeline that built it.
 }
 \details{
 A distribution is ordinary R data that holds only that pipeline: the

@@ -32,7 +32,7 @@ laplace_pg(t, h = 1, z = 0)
 
 \item{p}{Vector of probabilities.}
 
-\item{num}{The number of draws. If \code{length(num) > 1}, that length.}
+\item{num}{The number of draws. If \code{length(num) != 1}, that length.}
 
 \item{t}{Arguments of the Laplace transform. It is infinite for
 \code{t <= -(pi^2 + z^2) / 2}.}

@@ -66,9 +66,9 @@ package. As there, and unlike base R, \code{rtruncnorm()} gives more than \code{
 draws if a parameter is longer: \code{rtruncnorm(1, mean = v)} has \code{length(v)}.
 }
 \details{
-Limits are values. \code{sd = 0}, \code{a = b} or an infinite \code{mean} gives a point mass
-at the point of the interval nearest to \code{mean}, and \code{sd = Inf} the uniform
-law on a finite interval. \code{a > b} and a negative \code{sd} are invalid.
+Limiting cases are valid. \code{sd = 0}, \code{a = b} or an infinite \code{mean} gives a
+point mass at the point of the interval nearest to \code{mean}, and \code{sd = Inf} the
+uniform law on a finite interval. \code{a > b} and a negative \code{sd} are invalid.
 
 Draws are exact. They come from a table of strips that cover the normal
 density, after Chopin, or, if the interval is narrow or far from the mean, by

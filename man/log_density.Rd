@@ -36,7 +36,8 @@ parallel workers.
 least overhead that R allows, to hand to a sampler.
 }
 \details{
-Densities are normalised, but for those of \code{\link[=target_custom]{target_custom()}}. A point that
+Densities are normalised, except that of a \code{\link[=target_custom]{target_custom()}}; that of a large
+\code{\link[=target_logistic_model]{target_logistic_model()}} is normalised by an estimate. A point that
 holds \code{NA} gives \code{NA}. A point that is infinite, outside the support, or so
 far out that the computation overflows gives \code{-Inf} and a gradient of zero,
 so that a diverging sampler can reject it. A slope that overflow leaves

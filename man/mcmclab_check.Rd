@@ -27,9 +27,11 @@
 errors with their intervals.
 }
 \description{
-\code{\link[=check_draws]{check_draws()}}, \code{\link[=check_kernel]{check_kernel()}}, \code{\link[=check_joint]{check_joint()}} and \code{\link[=check_calibration]{check_calibration()}}
-all return an object of class \code{mcmclab_check}. It is plain data and can be
-saved.
+Every check returns an object of class \code{mcmclab_check}. It is plain data and
+can be saved. The \code{statistics} are those of \code{\link[=check_draws]{check_draws()}},
+\code{\link[=check_kernel]{check_kernel()}}, \code{\link[=check_joint]{check_joint()}} and \code{\link[=check_calibration]{check_calibration()}}. The exact
+checks, \code{\link[=check_updates]{check_updates()}} and \code{\link[=check_gradient]{check_gradient()}}, have tables of their own,
+which their pages describe.
 }
 \section{Fields}{
 
@@ -42,7 +44,8 @@ beside \code{alpha}. \code{NA} where no test could be made.
 \item \code{statistics}: the table below, strongest evidence first.
 \item \code{transitions}: for the kernel and joint checks, the number used.
 \item \code{updates}: for a named list of updates, a verdict on each.
-\item \code{kernel_call}: for those, how the kernel or each update was called.
+\item \code{kernel_call}: for the kernel and joint checks, how the kernel or each
+update was called.
 }
 }
 

@@ -39,8 +39,8 @@ the gamma.}
 A \link{distribution}.
 }
 \description{
-Distributions on which every verb works, and which can be mixed, joined and
-transformed. Each parameter is a single number.
+Each gives a \link{distribution}, which can be evaluated, drawn from, mixed,
+joined and transformed. Each parameter is a single number.
 }
 \details{
 \tabular{ll}{

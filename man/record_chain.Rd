@@ -15,8 +15,9 @@ For an ensemble, a matrix with a point in each row.}
 
 \item{n}{Number of transitions.}
 
-\item{...}{Further arguments to \code{kernel}, such as data. R would take \code{n}, or
-a name such as \code{k} or \code{i}, for one of the first three.}
+\item{...}{Further arguments to \code{kernel}, such as data. None may be called
+\code{n}, or have a name such as \code{k} or \code{i} that R would match to \code{kernel} or
+\code{init}.}
 
 \item{target}{The \link{distribution} to draw behind the run. A reference sampler
 knows its own. For any other kernel, the default is to draw none.}
@@ -58,8 +59,9 @@ point moved, and whether it diverged is \code{NA}.
 
 A path is \emph{divergent} if its energy rises by over 1,000, as in Stan, or if it
 leaves the support. HMC is judged at the end of its path, and NUTS at every
-point. Its \code{breakdown} is its last point before the log density fell further
-than any likely momentum could pay for.
+point. The \code{breakdown} of a divergent path, which plots mark with a cross, is
+its last point before the log density fell by more than any likely kinetic
+energy.
 }
 \examples{
 set.seed(1)

@@ -50,7 +50,8 @@ transitions, shaped as \code{x}.
 \description{
 Five transition kernels in plain R, for teaching and as a starting point.
 \code{\link[=run_chain]{run_chain()}} iterates any kernel, and \code{\link[=record_chain]{record_chain()}} shows what these do
-inside. None adapts its tuning. Print one to read its code.
+inside. None adapts its tuning. Print one to read its code, and read a helper
+that it calls with, for example, \code{mcmclab:::leapfrog}.
 }
 \details{
 \itemize{

@@ -18,8 +18,9 @@ list with a start for each, or a \verb{function()} that draws one.}
 \item{n}{Number of draws to keep from each chain, which makes
 \code{warmup + n * thin} transitions.}
 
-\item{...}{Further arguments to \code{kernel}, such as data. R would take \code{n}, or
-a name such as \code{k} or \code{i}, for one of the first three.}
+\item{...}{Further arguments to \code{kernel}, such as data. None may be called
+\code{n}, or have a name such as \code{k} or \code{i} that R would match to \code{kernel} or
+\code{init}.}
 
 \item{warmup}{Number of transitions to discard first. Nothing is tuned.}
 
@@ -35,7 +36,7 @@ else in the target of a \link[=reference_samplers]{reference sampler}, or else
 are \code{x[1]}, \code{x[2]} and so on.
 
 There is a warning if a draw is not finite, or if a reference sampler never
-left a start whose log density is not.
+left a start outside the support.
 }
 \description{
 Iterates a kernel, and keeps its points in a form that \code{\link[=check_draws]{check_draws()}} and

@@ -41,9 +41,9 @@ vector named by variable, such as \code{c(w = "simplex")}. The others are
 A \link{distribution}.
 }
 \description{
-Makes a \link{distribution} from R functions of one point. It works with every
-verb, check and reference sampler that its functions allow; the others say
-what it lacks. It has no Sobol draws or closed forms, and since its density
+Makes a \link{distribution} from R functions of one point. A check, sampler or
+other function that needs one that you left out, such as the gradient, says
+so. It has no Sobol draws or closed forms, and since its density
 is known only up to a constant, it cannot be part of a \code{\link[=mix]{mix()}}.
 }
 \details{

@@ -20,7 +20,7 @@ A \link{distribution}.
 Makes a \link{distribution} that is known only by the draws of another run, such
 as a long run of Stan. \code{\link[=check_draws]{check_draws()}} compares a run with it, allowing for
 the errors and the autocorrelation of both. It has no density or exact draws,
-so other verbs and checks refuse it.
+so other functions and checks refuse it.
 }
 \examples{
 set.seed(1)

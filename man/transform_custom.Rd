@@ -17,8 +17,8 @@ use \code{\link[=transform_unconstrain]{transform_unconstrain()}} first.}
 \item{log_jacobian}{\verb{function(x)} giving \eqn{c = \log |\det dg/dx|}, one
 number a row.}
 
-\item{pullback}{\verb{function(x, v)} that turns \code{v}, the gradient of the source's
-log density at \code{x}, into the gradient of the new one:
+\item{pullback}{\verb{function(x, v)} that turns \code{v}, the gradient of the log
+density of \code{dist} at \code{x}, into the gradient of the new one:
 \eqn{(dx/dy)^T v - dc/dy}{(dx/dy)' v - dc/dy}, shaped like \code{x}.}
 }
 \value{

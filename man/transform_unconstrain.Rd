@@ -2,7 +2,7 @@
 % Please edit documentation in R/node-unconstrain.R
 \name{transform_unconstrain}
 \alias{transform_unconstrain}
-\title{Open a constrained distribution onto the whole space}
+\title{Map a constrained distribution onto the whole space}
 \usage{
 transform_unconstrain(dist)
 }
