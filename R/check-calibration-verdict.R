@@ -10,7 +10,8 @@ calibration_verdict <- function(statistics, run, model, alpha) {
   if (p_value < alpha) {
     return(outcome("fail", c(
       describe_miscalibration(statistics, alpha),
-      suggest_label_switching(statistics, run, model, alpha)
+      suggest_label_switching(statistics, run, model, alpha),
+      position_note(model$found, model$returns$names)
     )))
   }
   promising <- p_value < promising_calibration

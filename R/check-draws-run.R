@@ -50,6 +50,45 @@ in_safe_order <- function(run, ties) {
   run
 }
 
+# Metropolis steps on a density alone would leave a support of lower dimension,
+# and blame the run. This says so, or is NULL.
+describe_thin_support <- function(run, atoms, target) {
+  if (can(target, "draws") || !is.null(reference_run(target))) {
+    return(NULL)
+  }
+  space <- space_of(target)
+  free <- !seq_len(space$size) %in% unlist(domain_columns(space, "simplex"))
+  free <- which(free & !is_discrete(space))
+  shares <- Find(function(columns) {
+    length(columns) > 1 &&
+      all(abs(rowSums(run$x[, columns, drop = FALSE]) - 1) < 1e-4)
+  }, c(split(free, column_variables(space)[free]), list(free)))
+  spike <- Find(function(i) {
+    is_spike(run, atoms$column[i], atoms$value[i], target)
+  }, seq_len(NROW(atoms)))
+  if (!is.null(shares)) {
+    sentence(
+      "the draws of", name_some(run$names[shares]), "always sum to 1. If they",
+      "are a simplex, say so in the target's `domains`; if not, they are wrong"
+    )
+  } else if (!is.null(spike)) {
+    sentence(
+      "the target has a point mass at", run$names[atoms$column[spike]], "=",
+      paste0(format(atoms$value[spike], digits = 7), ","), "which a density",
+      "alone cannot test. Give the target a `sample`, or use check_updates()"
+    )
+  }
+}
+
+# Whether the log density jumps on both sides of this value.
+is_spike <- function(run, column, value, target) {
+  x <- run$x[rep(match(value, run$x[, column]), 3), , drop = FALSE]
+  size <- max(abs(value), stats::sd(run$x[, column]))
+  x[, column] <- value + -1:1 * 1e-9 * size
+  levels <- with_own_stream(known_density(target, x))
+  isTRUE(all(abs(levels[-2] - levels[2]) > 1e-3))
+}
+
 # What bars a pass though no statistic shows it, or NULL.
 describe_flaws <- function(run, ties) {
   if (isTRUE(run$gaps > 0)) {

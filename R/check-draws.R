@@ -89,13 +89,24 @@ check_draws <- function(draws, target, alpha = 1e-3, seconds = Inf) {
 }
 
 read_run <- function(draws, target, arg) {
-  run <- read_draws(draws, space_of(target), arg, strict = TRUE)
+  space <- space_of(target)
+  run <- read_draws(encode_labels(draws, space), space, arg, strict = TRUE)
   without_copies(unstacked(run))
 }
 
-# Chains that share a seed are dependent, even if nothing says where they end.
+# Several chains may be saved as one, with nothing to say so.
 unstacked <- function(run) {
   if (length(run$lengths) > 1 || !all(is.finite(run$x[, 1]))) {
+    return(run)
+  }
+  chains <- interleaved_chains(run$x[, 1])
+  if (chains > 1) {
+    chain <- seq_len(run$lengths) %% chains
+    run$x <- run$x[order(chain), , drop = FALSE]
+    run$lengths <- tabulate(chain + 1)
+    run$notes <- c(run$notes, sentence(
+      "the rows were read as", count_of(chains, "chain"), "taking turns"
+    ))
     return(run)
   }
   run$lengths <- stacked_lengths(run$x[, 1])
@@ -140,6 +151,9 @@ judge_run <- function(run, target, alpha, past_deadline = function() FALSE) {
   if (!is.na(ess)) {
     effort <- paste0(effort, ", at worst ", format_number(ess), " effective")
   }
+  if (outcome$verdict != "pass") {
+    run$notes <- c(run$notes, position_note(colnames(run$x), space$names))
+  }
   new_check(
     "Draws", outcome$verdict, c(outcome$diagnosis, run$notes), outcome$p_value,
     alpha, outcome$statistics, effort,
@@ -170,6 +184,10 @@ judge_finite <- function(run, target, alpha, past_deadline) {
     )))
   }
   ties <- find_ties(run, continuous_columns(run, target))
+  thin <- describe_thin_support(run, ties$atoms, target)
+  if (!is.null(thin)) {
+    return(doubt_outcome(thin))
+  }
   outcome <- judge_comparison(
     compare_run(in_safe_order(run, ties), target, past_deadline), alpha,
     describe_flaws(run, ties)

@@ -21,6 +21,7 @@
 #' @inheritParams check_updates
 #' @param init A point of positive density: a numeric vector, or a list of them.
 #'   It can be left out if the target has exact draws.
+#' @param seconds A limit on time, after which no further point is tried.
 #' @param data If given, the second argument of `gradient` and of `target`.
 #' @return The [result of a check][mcmclab_check]. It passes if every element is
 #'   right to 1 part in a million, and is inconclusive if the differences are
@@ -167,7 +168,15 @@ compare_at <- function(problem, x, sizes, direction) {
   if (length(x) <= most_single_slopes) {
     return(do.call(rbind, lapply(seq_along(x), along)))
   }
-  at <- seq_along(x)
+  # The second direction gives an element of small slope as much say as others.
+  even <- pmin(1 / abs(gradient), 100 * stats::median(sizes), na.rm = TRUE)
+  directions <- list(direction, direction * even / sizes)
+  do.call(rbind, lapply(directions, search_along, along = along))
+}
+
+# The comparison of all elements together, or of a wrong one found by halving.
+search_along <- function(along, direction) {
+  at <- seq_along(direction)
   found <- along(at, direction)
   while (found$verdict == "wrong" && length(at) > 1) {
     halves <- split(at, seq_along(at) > length(at) / 2)
@@ -232,7 +241,11 @@ gradient_check <- function(rows, note, symmetric = FALSE) {
   if (nrow(wrong) > 0) verdict <- "fail"
   diagnosis <- switch(verdict,
     fail = c(gradient_advice(wrong), note),
-    pass = "The gradient is right to 1 part in a million at the points tried.",
+    pass = paste0(
+      "The gradient is right to 1 part in a million at the points tried",
+      if ("all together" %in% worst$element) ", taking its elements together",
+      "."
+    ),
     paste(
       "The log density is too rough, or too near a bound, for accurate",
       "differences in", paste0(name_some(open), "."), "Try another `init`."

@@ -60,8 +60,9 @@
 #' other half is shared among the updates, each tested alone on the variables
 #' that it moves and with a `budget` of its own.
 #' The field `updates` has a row for each: the `variables` that it
-#' moves, its `call`, its `verdict`, the size of its clearest `error`, and
-#' `advice`. An update that integrates out a later one's variables is not
+#' moves, its `call`, its `verdict`, the `error` of its clearest statistic (see
+#' [mcmclab_check]), and `advice`.
+#' An update that integrates out a later one's variables is not
 #' invariant alone, so an update is blamed only if it also fails together with
 #' those after it.
 #'

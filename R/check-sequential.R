@@ -153,7 +153,7 @@ describe_longest <- function(game, alpha) {
     "the longest chains had",
     paste0(count_of(game$experiment$lengths[[longest]], "step"), ","),
     "and an error that begins only late in them is",
-    if (round_up(late) < 1) {
+    if (late <= 0.99) {
       paste("ruled out only above", format_percent(round_up(late)))
     } else {
       "not ruled out"

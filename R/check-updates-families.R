@@ -115,6 +115,9 @@ site_profile <- function(world, step, test, site, w) {
 fit_parameters <- function(law, used, profile) {
   names <- intersect(names(used), c(law$real, law$positive))
   names <- names[is.finite(unlist(used[names]))]
+  if (length(names) == 0) {
+    return(NULL)
+  }
   positive <- names %in% law$positive
   parameters <- function(theta) {
     replace(used, names, as.list(ifelse(positive, exp(theta), theta)))
@@ -125,7 +128,7 @@ fit_parameters <- function(law, used, profile) {
   }
   theta <- unlist(used[names])
   theta[positive] <- log(theta[positive])
-  if (length(names) == 0 || !all(is.finite(theta))) {
+  if (!all(is.finite(theta))) {
     return(NULL)
   }
   theta <- least_squares(misfit, theta)

@@ -21,10 +21,8 @@ updates_check <- function(found) {
 
 updates_diagnosis <- function(found, updates, verdict) {
   named <- function(rows) {
-    names <- ifelse(nzchar(rows$variables), rows$variables, rows$call)
-    name_some(
-      unique(unlist(strsplit(names[nzchar(names)], ", "))) %||% "the state"
-    )
+    names <- unique(unlist(strsplit(rows$variables, ", ")))
+    name_some(if (length(names) > 0) names else "the state")
   }
   subject <- function(rows) {
     paste0("The update", if (nrow(rows) > 1) "s", " of ", named(rows))

@@ -21,9 +21,9 @@
 #'
 #' This covers draws that are scalar, vectorised or in loops, and transformed in
 #' any smooth way; multivariate normals by any linear recipe; discrete draws,
-#' among them Gumbel-max; simplexes and Wishart matrices; a choice by `if`
-#' between a draw and a point mass, whose probability the log density gives;
-#' auxiliary variables not in the state; blocked and collapsed draws; and
+#' among them Gumbel-max; simplexes and Wishart matrices; a Gibbs choice by
+#' `if` between a draw and a point mass, whose probability the log density
+#' gives; auxiliary variables not in the state; blocked and collapsed draws; and
 #' Metropolis-Hastings, MALA and Hamiltonian steps of fixed length. Draws may be
 #' made in your own functions or in other packages' R code. They must end in
 #' [sample()], a generator of 'stats' or of this package, or one of those in
@@ -36,7 +36,9 @@
 #' update and the log density disagree, and the fault may be in either.
 #'
 #' An update is not checked if no identity settles it: compiled code, slice,
-#' NUTS and rejection loops, or too much rounding error. The verdict is then
+#' NUTS and rejection loops, delayed rejection, a variable that is changed twice
+#' in a sweep, a step whose acceptance decides which draws follow, or too much
+#' rounding error. The verdict is then
 #' **inconclusive**, as it is if no draw updates some variable. If the target
 #' has exact draws, [check_kernel()] decides such updates instead.
 #'

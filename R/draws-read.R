@@ -69,13 +69,25 @@ list_chains <- function(draws, wanted) {
     return(list(points))
   }
   if (holds_variables(draws, wanted)) {
-    return(list(bind_variables(draws)))
+    return(list(bind_variables(in_own_order(draws, wanted$space$like))))
   }
   vectors <- vapply(draws, is.vector, NA, "numeric")
   if (all(vectors, lengths(draws) == (wanted$dimension %||% 0))) {
     return(list(do.call(rbind, draws)))
   }
   unlist(lapply(draws, as_chains, wanted), recursive = FALSE)
+}
+
+# The columns of each variable, in the order of its elements' names in `like`.
+in_own_order <- function(draws, like) {
+  for (name in intersect(names(draws), if (is.list(like)) names(like))) {
+    labels <- colnames(draws[[name]])
+    if (has_distinct_names(like[[name]]) && is.matrix(draws[[name]]) &&
+          identical(sort(labels), sort(names(like[[name]])))) {
+      draws[[name]] <- draws[[name]][, names(like[[name]]), drop = FALSE]
+    }
+  }
+  draws
 }
 
 # A list of draws that are each a named list, as a matrix; else NULL.

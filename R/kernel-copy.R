@@ -7,11 +7,11 @@
 
 # `special` are further functions to mask, by name. `compiled` is called with
 # the unevaluated call of any foreign routine, and `turn()` at each turn of a
-# loop that might not end.
-new_copier <- function(stand_ins, special, compiled, turn) {
+# loop that might not end. `either` stands for an `||` before a uniform.
+new_copier <- function(stand_ins, special, compiled, turn, either) {
   copier <- rlang::env(
     stand_ins = stand_ins, special = special, compiled = compiled, turn = turn,
-    copies = utils::hashtab("address"), places = list()
+    either = either, copies = utils::hashtab("address"), places = list()
   )
   copier$special$`::` <- function(pkg, name) {
     names <- as.character(c(substitute(pkg), substitute(name)))
@@ -159,6 +159,9 @@ number_calls <- function(copier, code, place) {
   head <- if (is.name(code[[1]])) as.character(code[[1]]) else ""
   if (head %in% foreign_callers) {
     return(as.call(list(copier$compiled, numbered)))
+  }
+  if (head == "||" && any(c("runif", "rexp") %in% all.names(code[[3]]))) {
+    numbered[[1]] <- copier$either
   }
   if (head %in% c("while", "repeat")) {
     last <- length(numbered)

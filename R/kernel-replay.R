@@ -67,7 +67,8 @@ new_recorder <- function(key, deadline = Inf) {
       invisible()
     }),
     function(value) take_compiled(recorder, value),
-    function() count_turn(recorder)
+    function() count_turn(recorder),
+    function(a, b) take_either(recorder, a, b)
   )
   recorder
 }
@@ -133,11 +134,38 @@ take <- function(recorder, leaf, n, a) {
     recorder$seed <- current_seed()
   }
   values <- recorder$made(k, if (leaf == "compiled") list() else a)
+  if (leaf == "category") values <- within_categories(recorder, k, values, a)
   if (!is.null(recorder$watch)) {
     recorder$watch(k, sys.frames()[-seq_len(recorder$depth)])
   }
   if (recorder$has_gaps) open_gap(recorder)
   values
+}
+
+# From another state, a choice may have fewer categories than its value needs.
+within_categories <- function(recorder, k, values, a) {
+  most <- if (is.matrix(a$prob)) ncol(a$prob) else length(a$prob)
+  if (any(values > most, na.rm = TRUE)) {
+    values <- pmin(values, most)
+    recorder$put(recorder$first[k] + seq_along(values) - 1L, values)
+  }
+  values
+}
+
+# `a || b`, where `b` draws. It is drawn in any case, which changes no law. So
+# an acceptance step is always there, and an impossible value can reject even
+# what `a` accepts.
+take_either <- function(recorder, a, b) {
+  if (!isTRUE(a) || !recorder$running) {
+    return(a || b)
+  }
+  last <- recorder$last
+  b <- tryCatch(b, error = function(error) NA)
+  if (recorder$last == last) {
+    return(TRUE)
+  }
+  recorder$optional <- union(recorder$optional, recorder$last_line)
+  !isFALSE(b) || is.finite(recorder$w[recorder$first[recorder$last]])
 }
 
 take_compiled <- function(recorder, value) {

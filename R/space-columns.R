@@ -62,7 +62,8 @@ variable_matrix <- function(columns, wanted) {
       wanted, paste("draws of", quote_names(wanted$variables)),
       paste0(
         "of ", quote_names(names), ", which lack ",
-        quote_names(wanted$variables[is.na(place)])
+        quote_names(wanted$variables[is.na(place)]),
+        ". Rename the columns, or remove all names to go by position"
       )
     )
   }
@@ -221,6 +222,17 @@ order_note <- function(names) {
     sentence(
       "the columns were taken in the order given, not that of their numbers:",
       quote_names(names)
+    )
+  }
+}
+
+# For a verdict other than a pass, where no column had a variable's name.
+position_note <- function(found, variables) {
+  if (length(found) > 1 && length(found) == length(variables) &&
+        all(is.na(match_variables(found, variables)))) {
+    sentence(
+      "the columns", quote_names(found), "were taken, by position, as",
+      quote_names(variables)
     )
   }
 }

@@ -45,7 +45,7 @@ describe_shape <- function(point) {
     paste("a list of", toString(parts, width = 100))
   } else if (is_varying_length(point)) {
     "numbers"
-  } else if (is.numeric(point)) {
+  } else if (is.numeric(point) && min(NROW(point), NCOL(point)) <= 1) {
     count_of(length(point), "number")
   } else {
     describe(point)

@@ -147,5 +147,8 @@ try_fit <- function(model, pilot) {
   names <- with_own_stream(
     statistic_names(model$statistics, theta, pilot$data[[i]])
   )
-  list(returns = returns, seeded = seeded, statistic_names = names)
+  found <- if (!is.null(first)) read_fit(draws, returns)$found
+  list(
+    returns = returns, seeded = seeded, statistic_names = names, found = found
+  )
 }

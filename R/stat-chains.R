@@ -44,6 +44,24 @@ chain_coherence <- function(spectra) {
   }
 }
 
+# The number of chains that take turns down a series `v`, which is then alike at
+# that lag and at no shorter one.
+interleaved_chains <- function(v) {
+  n <- length(v)
+  if (n < 2 * least_effective_draws) {
+    return(1)
+  }
+  v <- utils::tail(v, 8 * pilot_size)
+  signs <- (v > stats::median(v)) - mean(v > stats::median(v))
+  size <- stats::nextn(length(v) + length(v) %/% 20)
+  power <- Mod(stats::fft(c(signs, numeric(size - length(v)))))^2
+  sums <- Re(stats::fft(power, inverse = TRUE))
+  alike <- sums[1 + seq_len(length(v) %/% 20)] / max(sums[1], 1e-300)
+  lag <- which.max(alike)
+  clear <- alike[lag] > max(0.2, stacked_z / sqrt(length(v)))
+  if (clear && all(abs(alike[seq_len(lag - 1)]) < alike[lag] / 2)) lag else 1
+}
+
 # The chain lengths of a series `v` that is said to be one chain. Chains that
 # share a seed and were stacked show by stepping alike, one length apart. They
 # are counted from the end, since the first may have lost its warm-up.

@@ -42,23 +42,64 @@ asked_late_bound <- function(game, alpha) {
   if (max(game$experiment$lengths) > usual_steps) late_bound(game, alpha) else 0
 }
 
-# The variables that chains forget more slowly as they go on, as between modes.
-# In a joint check the data are never forgotten, so nothing can be told.
-trapped_variables <- function(game) {
+# Whether chains forget each feature more slowly as they go on, as between
+# modes. In a joint check the data are never forgotten, so nothing can be told.
+has_plateau <- function(game) {
   features <- game$experiment$features
   rungs <- utils::tail(seq_along(game$tallies), 2)
   tallies <- lapply(rungs, feature_tally, game = game)
   if (length(rungs) < 2 || any(features$kind == "move")) {
-    return(character())
+    return(rep(NA, nrow(features)))
   }
   lengths <- game$experiment$lengths[rungs]
   memory <- lapply(tallies, function(tally) 1 - forgetting(tally))
   excess <- memory[[2]] - memory[[1]]^(lengths[2] / lengths[1])
-  chains <- tallies[[2]][, "chains"]
-  features$quantity[which(
-    features$kind %in% variable_kinds & features$aspect == "location" &
-      !features$idle & excess > 0.1 + 3 / sqrt(chains)
-  )]
+  excess > 0.1 + 3 / sqrt(tallies[[2]][, "chains"])
+}
+
+trapped_variables <- function(game) {
+  features <- game$experiment$features
+  unique(features$quantity[which(
+    features$kind %in% variable_kinds & !features$idle &
+      features$aspect %in% c("location", "spread") & has_plateau(game)
+  )])
+}
+
+# A feature may be the sum of a fast part and a slow one. The fast part makes it
+# seem to forget its start, but an error in the slow one drifts only at the rate
+# that the two longest chain lengths show between them.
+with_slow_parts <- function(shifts, game) {
+  features <- game$experiment$features
+  plateau <- has_plateau(game)
+  lengths <- game$experiment$lengths
+  tallies <- lapply(seq_along(lengths), feature_tally, game = game)
+  last <- length(lengths) - 1:0
+  chains <- tallies[[last[2]]][1, "chains"]
+  if (anyNA(plateau) || chains < least_long_chains) {
+    return(shifts)
+  }
+  seen <- do.call(cbind, lapply(tallies, forgetting))
+  logs <- -log1p(-pmin(seen[, last, drop = FALSE], 0.99))
+  # Noise alone must not make a part seem slow.
+  logs[, 2] <- logs[, 2] * (1 + 3 / sqrt(chains))
+  rate <- pmax(logs[, 2] - logs[, 1], 0) / diff(lengths[last])
+  slow <- -expm1(-outer(rate, lengths))
+  # The log density has a part as slow as the slowest variable.
+  own <- features$kind %in% variable_kinds
+  overall <- features$kind == "overall"
+  basic <- which(own & features$aspect == "location" & !features$idle)
+  slowest <- c(basic[which.min(seen[basic, last[2]])], 1)[1]
+  slow[overall, ] <- rep(seen[slowest, ], each = sum(overall))
+  share <- pmin(slow / pmax(seen, 1e-300), 1)
+  information <- do.call(cbind, lapply(tallies, function(tally) {
+    stationary_shifts(tally)$std_error^-2
+  }))
+  factor <- sqrt(rowSums(information) / rowSums(information * share^2))
+  mostly_slow <- own & !plateau & seen[, last[1]] < 0.15
+  rows <- which((overall | mostly_slow) & factor > 2)
+  shifts[rows, c("shift", "std_error")] <-
+    shifts[rows, c("shift", "std_error")] * pmin(factor[rows], 1e6)
+  shifts
 }
 
 # The factor by which a game has too few transitions to rule out `widest_pass`.

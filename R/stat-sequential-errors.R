@@ -22,6 +22,9 @@ reported_rows <- function(features) {
 sequential_statistics <- function(game, rungs, alpha) {
   features <- game$experiment$features
   shifts <- feature_shifts(features, feature_tally(game, rungs))
+  if (game$evidence < -log(alpha) && length(rungs) > 1) {
+    shifts <- with_slow_parts(shifts, game)
+  }
   history <- feature_history(game)
   rows <- reported_rows(features)
   evidence <- history[cbind(seq_len(nrow(history)), max.col(history, "first"))]

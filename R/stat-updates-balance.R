@@ -70,13 +70,17 @@ balance_test <- function(world, move, step) {
   state <- state_after(world, move$moved, step)
   back <- arrive(world, move$moved, step$before, state)
   back$free <- step$calls
+  back <- same_proposal(world, back, move$moved, step)
+  step$known <- length(move$moved$line)
   c(test[-1], best_balance(world, move, back, step, diff(level), test$slack))
 }
 
 # Tries each account of the way back, the simplest first.
 best_balance <- function(world, move, back, step, gain, slack) {
   best <- NULL
-  for (account in accounts_of(world, move$moved, step)) {
+  accounts <- accounts_of(world, move$moved, back, step)
+  for (account in accounts) {
+    if (isTRUE(account$spare) && !is.null(best)) break
     for (start in seq_len(account$starts)) {
       flows <- attempt(flows_of(world, move, back, step, account, start))
       if (is.null(flows)) next
@@ -91,110 +95,9 @@ best_balance <- function(world, move, back, step, gain, slack) {
       if (only) break
     }
   }
-  best %||% give_up(reasons$way_back)
-}
-
-# An account names the continuous sites that are `solved` for the way back. The
-# others keep their values, unless the choices among them are `summed` over.
-accounts_of <- function(world, tape, step) {
-  sites <- block_sites(world, tape, step)
-  kinds <- site_kinds(world, tape, sites)
-  if (any(kinds == "opaque")) give_up(reasons$compiled)
-  smooth <- sites[kinds == "continuous"]
-  calls <- rev(unname(split(smooth, site_lines(tape, smooth))))
-  sets <- unique(c(list(smooth), calls))
-  account <- function(solved, summed) {
-    list(
-      solved = solved, summed = summed, starts = if (length(solved)) 5 else 1,
-      choices = sites[kinds != "continuous"], kept = setdiff(smooth, solved)
-    )
-  }
-  c(
-    lapply(sets, account, FALSE),
-    if (length(smooth) < length(sites)) list(account(smooth, TRUE))
-  )
-}
-
-# Each flow is a list of routes: runs that make the move, with the log density
-# of what they propose.
-flows_of <- function(world, move, back, step, account, start) {
-  x <- values_after(move$stayed, step)
-  y <- values_after(move$moved, step)
-  back <- same_proposal(world, back, move$moved, step)
-  forth <- move$moved
-  forth$free <- step$calls
-  routes <- function(tape, wanted, start) {
-    tapes <- if (account$summed) every_choice(world, tape, account$choices)
-    found <- lapply(tapes %||% list(list(tape = tape)), function(choice) {
-      attempt(route_to(world, choice, step, account, x, y, wanted, start))
-    })
-    found <- Filter(Negate(is.null), found)
-    if (length(found) == 0) give_up(reasons$way_back)
-    found
-  }
-  list(back = routes(back, x, start), forth = routes(forth, y, 0))
-}
-
-every_choice <- function(world, tape, sites) {
-  found <- list(list(tape = tape, log_p = 0))
-  for (site in sites) {
-    found <- unlist(lapply(found, function(so_far) {
-      choices <- site_choices(world, so_far$tape, site)
-      if (length(found) * length(choices$w) > most_routes ||
-            sum(choices$chance) < 1 - 1e-9) {
-        give_up(reasons$large)
-      }
-      lapply(which(choices$chance > 0), function(i) {
-        list(
-          tape = run_with(world, so_far$tape, site, choices$w[i]),
-          log_p = so_far$log_p + log(choices$chance[i])
-        )
-      })
-    }), recursive = FALSE)
-  }
-  found
-}
-
-# `start` 1 mirrors the draws, 2 keeps them, and later ones draw afresh.
-route_to <- function(world, choice, step, account, x, y, wanted, start) {
-  tape <- choice$tape
-  sites <- account$solved
-  rows <- which(differs(x, y) & world$read & !world$discrete)
-  misses <- function(tape) {
-    values <- values_after(tape, step)
-    near <- abs(values - wanted) <= 1e-7 * abs(x - y)
-    differs(values, wanted, 1e-7) & !near %in% TRUE & world$read
-  }
-  if (length(sites) > 0 && any(misses(tape))) {
-    if (length(rows) == 0 || any(misses(tape)[-rows])) give_up(reasons$way_back)
-    if (start == 1) {
-      tape <- run_with(world, tape, sites, mirrored(world, tape, sites))
-    }
-    if (start > 2) tape <- run(world, tape, sites)
-    tape <- solve_for(world, tape, sites, rows, wanted[rows])
-  }
-  if (any(misses(tape))) give_up(reasons$way_back)
-  memo <- rlang::env(prefer = step$prefer)
-  held <- c(account$kept, if (is.null(choice$log_p)) account$choices)
-  log_p <- sum(choice$log_p, site_log_p(world, tape, held))
-  if (length(sites) > 0) {
-    log_p <- log_p + log_law(world, tape, sites, rows, memo)$value
-    if (length(memo$free) == 0) give_up(reasons$rough)
-  }
-  if (!is.finite(log_p)) give_up(reasons$way_back)
-  list(tape = tape, log_p = log_p, memo = memo, rows = rows)
-}
-
-# The reflection about the centre of a law that is symmetric.
-mirrored <- function(world, tape, sites) {
-  over_sites(world, tape, sites, function(law, w, a) {
-    centre <- switch(law$name,
-      normal = a$mean,
-      uniform = (a$min + a$max) / 2,
-      a$location %||% w
-    )
-    2 * centre - w
-  })
+  # Newton's method may miss a way back, but a sum over choices does not.
+  solving <- length(gathered(accounts, "solved")) > 0
+  best %||% give_up(if (solving) reasons$way_back else reasons$no_return)
 }
 
 log_sum <- function(x) max(x) + log(sum(exp(x - max(x))))
@@ -275,6 +178,9 @@ has_one_way <- function(world, move, step, flows, account) {
   length(account$solved) == 0 || all(vapply(flows, function(routes) {
     route <- routes[[1]]
     sites <- route$memo$used
+    if (length(sites) == 0) {
+      return(TRUE)
+    }
     origin <- if (is.null(step$gate)) NA else route$tape$x[route$memo$free]
     others <- lapply(1:12, function(i) {
       attempt(run(world, route$tape, sites, if (i > 3) "widely" else "plainly"))

@@ -16,7 +16,7 @@ rule_out_balance_doubts <- function(world, step, test) {
   route <- test$flows$forth[[1]]
   if (!isTRUE(test$unique)) give_up(reasons$ways_back)
   doubt_kept(world, step, test)
-  doubt_atoms(world, step, test, route$rows)
+  if (!sums_all_moves(world, test)) doubt_atoms(world, step, test, route$rows)
   doubt_joint_choice(world, step, route$tape)
   if (is.null(step$gate)) doubt_irreversible(world, step, test)
   x <- lapply(test$tapes, function(tape) tape$y[route$rows])
@@ -27,6 +27,10 @@ rule_out_balance_doubts <- function(world, step, test) {
     again <- balance_test(world, lapply(test$tapes, jitter), step)
     if (again$holds) 0 else again$error
   })
+}
+
+sums_all_moves <- function(world, test) {
+  test$account$summed && sum(world$role == "gate") == 1
 }
 
 # Uniforms that make one choice between them, as in a race, have no thresholds
@@ -110,6 +114,9 @@ doubt_kept <- function(world, step, test) {
     account$kept, if (!account$summed) account$choices,
     line_sites(tape, which(world$role == "selector"))
   )
+  if (sums_all_moves(world, test)) {
+    kept <- setdiff(kept, route_sites(world, tape, step))
+  }
   if (length(kept) == 0) {
     return()
   }

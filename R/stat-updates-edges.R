@@ -1,20 +1,51 @@
 # Random walks go wrong at the edge of the support, where they are clamped or
-# reflected, and a few sweeps seldom get there. So a walk is led to it.
+# reflected, and a few sweeps seldom get there. So a walk is led to it, and a
+# proposal down each of its branches.
 
-# `found`, unless the step does worse at an edge. Only short sweeps are tried.
+# `found`, unless the step does worse at an edge or in another branch.
 judge_edges <- function(world, base, plan, gate, found) {
-  if (found$verdict != "right" || world$calls >= few_calls) {
+  if (found$verdict != "right") {
     return(found)
   }
   discrete <- any(world$discrete[found$rows])
-  doubts <- c(reasons$ways_back, if (discrete) reasons$way_back)
-  for (tape in edge_runs(world, base, gate, discrete)) {
+  branches <- attempt(branch_runs(world, base, gate))
+  edges <- if (world$calls < few_calls) edge_runs(world, base, gate, discrete)
+  doubts <- c(
+    reasons$ways_back, reasons$no_return, reasons$branch,
+    if (discrete || length(branches) > 0) reasons$way_back
+  )
+  for (tape in c(branches, edges)) {
     there <- judge_gate_at(world, tape, plan, gate, 1, "as it is")
     if (there$verdict == "wrong" || any(there$reason %in% doubts)) {
       return(there)
     }
   }
   found
+}
+
+# A run for each set of lines by which the proposal can be made, if there are
+# several. A rare branch is otherwise seldom met.
+branch_runs <- function(world, base, gate) {
+  unit <- list(calls = site_calls(base, gate), gate = gate, sites = integer())
+  step <- new_step(unit, NULL, NULL)
+  pattern <- function(tape) tape$line[lead_up(world, tape, step)]
+  open <- with_gate(world, base, gate, "open")
+  sites <- route_sites(world, open, step)
+  choices <- sites[!is_smooth(world, open, sites)]
+  others <- if (length(choices) > 0) {
+    c(redraws(world, open, choices), list(run(world, open, choices, "widely")))
+  }
+  if (length(unique(lapply(c(list(open), others), pattern))) == 1) {
+    return(NULL)
+  }
+  runs <- Filter(
+    function(tape) any(differs(tape$y, base$y)[world$read]),
+    every_choice(world, open, step)
+  )
+  runs <- runs[!duplicated(lapply(runs, pattern))]
+  if (length(runs) > 1) {
+    lapply(runs, function(tape) with_gate(world, tape, gate, "shut"))
+  }
 }
 
 # Each proposal is walked both ways, and the first at its longest. Two choices

@@ -23,7 +23,17 @@ gate_sides <- function(world, tape, line) {
   lapply(seq_along(two), function(i) list(open = two[i], shut = two[-i]))
 }
 
+# A choice among more than two in any run is no gate, though it has two in some.
+has_two_ways <- function(world, tape, line) {
+  weights <- line_law(world, line)$weights
+  given <- tape$args[tape$present & tape$line == line]
+  is.null(weights) || all(vapply(given, \(a) ncol(weights(a)) == 2, NA))
+}
+
 gate_role <- function(world, tapes, line) {
+  if (!all(vapply(tapes, has_two_ways, NA, world = world, line = line))) {
+    return("plain")
+  }
   branches <- FALSE
   for (tape in c(utils::head(tapes, 8), rep(tapes[1], 12))) {
     tape <- with_gates(world, tape, "shut")

@@ -81,6 +81,13 @@ is_comparable <- function(world, one, first, step) {
 }
 
 compare_residuals <- function(found, residual) {
+  # A value too rare to be measured well tells only if it is far off.
+  slacks <- gathered(found, "slack")
+  off <- abs(gathered(found, "value") - found[[which.min(slacks)]]$value)
+  vague <- which(slacks > most_slack & off < rounding_margin * slacks)
+  if (length(vague) > 0 && length(found) > length(vague) + 1) {
+    found <- found[-vague]
+  }
   values <- gathered(found, "value")
   pair <- c(which.max(values), which.min(values))
   error <- if (any(values == -Inf)) Inf else diff(range(values))

@@ -64,7 +64,9 @@ log_intervals <- function(world, tape, sites, rows, memo) {
     if (any(differs(same, outcome(tape)))) give_up(reasons$thresholds)
   }
   chance <- interval_chance(ends[, 1], ends[, 2])
-  slack <- memo$cuts$error * rowSums(stats::dlogis(ends)) / chance
+  # The outermost intervals may hold others, beyond the search.
+  unseen <- stats::plogis(-21) * rowSums(is.infinite(ends))
+  slack <- (memo$cuts$error * rowSums(stats::dlogis(ends)) + unseen) / chance
   list(value = sum(log(chance)), slack = sqrt(sum(slack^2)) * 3)
 }
 

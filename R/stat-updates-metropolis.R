@@ -18,8 +18,9 @@ metropolis_move <- function(world, base, plan, gate, how) {
   step$own <- which(differs(values_after(move$stayed, step), y))
   step$other <- move$stayed$y
   step$start <- move$stayed
+  silent <- line_sites(move$moved, which(world$role == "silent"))
   step$sites <- proposal_sites(world, move, step, silent)
-  step$calls <- sort(unique(site_calls(base, c(step$sites, gate))))
+  step$calls <- sort(unique(site_calls(move$moved, c(step$sites, gate))))
   list(step = step, move = move)
 }
 

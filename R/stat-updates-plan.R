@@ -194,7 +194,7 @@ share_by_position <- function(world, tape, unit, parts) {
 new_step <- function(unit, before, after) {
   c(unit, list(
     before = before, after = after, auxiliary = list(), parts = list(),
-    dead = logical(length(after))
+    dead = logical(length(after)), known = Inf
   ))
 }
 

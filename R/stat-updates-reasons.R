@@ -5,8 +5,8 @@ reasons <- list(
     "density is not known."
   ),
   looping = paste(
-    "It makes a varying number of draws, as slice, NUTS and rejection samplers",
-    "do, so no exact identity applies."
+    "Which draws it makes depends on their values, as in slice, NUTS and",
+    "rejection samplers, so no exact identity applies."
   ),
   shape = "The log density reads entries whose size or type changes.",
   flat = "The log density does not depend on the state.",
@@ -89,6 +89,7 @@ reasons <- list(
   stuck = "None of its proposals could be accepted.",
   passing = "Its proposals are too unlikely to be accepted to be measured.",
   way_back = "No draw was found that proposes the way back.",
+  no_return = "It makes a move for which no choice proposes the way back.",
   ways_back = paste(
     "The way back that was found is not in balance, but there may be others."
   ),

@@ -143,7 +143,7 @@ choice_made <- function(world, tape, line, key = 1234567) {
 is_selector <- function(world, tapes, line) {
   first <- function(tape) which(tape$present & tape$line == line)[1]
   laws <- lapply(tapes, function(tape) tape$args[[first(tape)]])
-  if (length(unique(laws)) > 1) {
+  if (length(unique(laws)) > 1 || line %in% world$recorder$optional) {
     return(FALSE)
   }
   tapes <- lapply(tapes[c(1, length(tapes))], function(tape) {

@@ -90,10 +90,17 @@ edge_fault <- function(world, tape, step, rows, near) {
     line_law(world, tape$line[step$calls[1]])$name == "uniform"
   beyond <- if (!is_natural) max(vapply(10^-c(1, 3, 4.5), mass, 0))
   missed <- isTRUE(beyond > least_missed_mass)
-  outside <- mass(-1e-5) == 0 && mass(-0.5) > 0.01 && !is_natural
+  outside <- !is_natural && mass(-1e-5) == 0 && ends_abruptly(mass)
   if (missed || outside) {
     list(row = rows[top], value = edge[top], missed = missed)
   }
+}
+
+# Whether a target that is 0 at the edge is so by a jump, and not by underflow.
+ends_abruptly <- function(mass) {
+  shares <- c(-1, -1e-5)
+  for (i in 1:12) shares[1 + (mass(mean(shares)) == 0)] <- mean(shares)
+  isTRUE(mass(shares[1]) > least_missed_mass)
 }
 
 # A draw of one sign, where the target runs on through zero and then falls away.

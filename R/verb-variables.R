@@ -10,7 +10,8 @@
 #' Other columns are ignored, and a missing variable is an error. The spellings
 #' `beta.1` of Stan's CSV files and `beta.1.` of [read.csv()] count as
 #' `beta[1]`. With none of the names, columns are matched by position. One point
-#' may also be a named list of arrays. Arguments with a number for each
+#' may also be a named list of arrays, whose own elements are matched by name
+#' if all have one. Arguments with a number for each
 #' coordinate, such as a shift or a step size, are matched in the same way.
 #'
 #' Variables within a named part are joined to its name by a dot. Beside named

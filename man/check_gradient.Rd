@@ -20,8 +20,7 @@ It can be left out if the target has exact draws.}
 
 \item{data}{If given, the second argument of \code{gradient} and of \code{target}.}
 
-\item{seconds}{A limit on time, after which the remaining updates are not
-checked.}
+\item{seconds}{A limit on time, after which no further point is tried.}
 }
 \value{
 The \link[=mcmclab_check]{result of a check}. It passes if every element is

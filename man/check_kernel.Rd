@@ -110,8 +110,9 @@ For a named list of updates, half of \code{alpha} goes to the whole sweep. The
 other half is shared among the updates, each tested alone on the variables
 that it moves and with a \code{budget} of its own.
 The field \code{updates} has a row for each: the \code{variables} that it
-moves, its \code{call}, its \code{verdict}, the size of its clearest \code{error}, and
-\code{advice}. An update that integrates out a later one's variables is not
+moves, its \code{call}, its \code{verdict}, the \code{error} of its clearest statistic (see
+\link{mcmclab_check}), and \code{advice}.
+An update that integrates out a later one's variables is not
 invariant alone, so an update is blamed only if it also fails together with
 those after it.
 }

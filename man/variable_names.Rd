@@ -31,7 +31,8 @@ Points and draws that carry those names are matched by name, in any order.
 Other columns are ignored, and a missing variable is an error. The spellings
 \code{beta.1} of Stan's CSV files and \code{beta.1.} of \code{\link[=read.csv]{read.csv()}} count as
 \code{beta[1]}. With none of the names, columns are matched by position. One point
-may also be a named list of arrays. Arguments with a number for each
+may also be a named list of arrays, whose own elements are matched by name
+if all have one. Arguments with a number for each
 coordinate, such as a shift or a step size, are matched in the same way.
 
 Variables within a named part are joined to its name by a dot. Beside named

@@ -44,9 +44,14 @@ static SEXP places_in(SEXP x, SEXP like) {
              : Rf_match(given, wanted, 0);
 }
 
-/* The same for a vector, whose names count only if all are there. */
+/* The same for a vector, whose names count only if each is there once. */
 static SEXP reordering(SEXP x, SEXP like) {
-  SEXP places = names_of(x) == R_NilValue ? R_NilValue : places_in(x, like);
+  SEXP places =
+      PROTECT(names_of(x) == R_NilValue ? R_NilValue : places_in(x, like));
+  const bool repeats = places != R_NilValue && Rf_any_duplicated(places, FALSE);
+  UNPROTECT(1);
+  if (repeats)
+    return R_NilValue;
   for (R_xlen_t i = 0; i < Rf_xlength(places); i++)
     if (INTEGER_ELT(places, i) == 0)
       return R_NilValue;
@@ -99,11 +104,17 @@ static void put_numbers(SEXP value, const int *places, packing *to) {
   }
 }
 
-/* Only at the top do the names of a vector name variables. */
-static bool pack_leaf(SEXP like, SEXP value, bool top, packing *to) {
+/* A matrix that has as many entries, but was transposed. */
+static bool is_transposed(SEXP value, SEXP like) {
+  return Rf_isMatrix(value) && Rf_isMatrix(like) &&
+         Rf_nrows(value) != Rf_nrows(like) && Rf_nrows(value) > 1 &&
+         Rf_nrows(like) > 1 && Rf_nrows(value) == Rf_ncols(like);
+}
+
+static bool pack_leaf(SEXP like, SEXP value, packing *to) {
   if (Rf_inherits(like, "mcmclab_varying"))
     return pack_summaries(like, value, to);
-  if (Rf_xlength(value) != Rf_xlength(like))
+  if (Rf_xlength(value) != Rf_xlength(like) || is_transposed(value, like))
     return false;
   if (Rf_isFactor(like) && (Rf_isFactor(value) || Rf_isString(value))) {
     put_numbers(PROTECT(level_codes(like, value)), NULL, to);
@@ -112,17 +123,17 @@ static bool pack_leaf(SEXP like, SEXP value, bool top, packing *to) {
   }
   if (!holds_numbers(value))
     return Rf_xlength(value) == 0;
-  SEXP places = PROTECT(top ? reordering(value, like) : R_NilValue);
+  SEXP places = PROTECT(reordering(value, like));
   put_numbers(value, places == R_NilValue ? NULL : INTEGER_RO(places), to);
   UNPROTECT(1);
   return true;
 }
 
 /* The parts of a list are found by name, and further ones are ignored. */
-static bool pack(SEXP like, SEXP value, bool top, packing *to) {
+static bool pack(SEXP like, SEXP value, packing *to) {
   to->found = value;
   if (TYPEOF(like) != VECSXP) {
-    const bool fits = pack_leaf(like, value, top, to);
+    const bool fits = pack_leaf(like, value, to);
     to->leaves += fits;
     return fits;
   }
@@ -137,14 +148,14 @@ static bool pack(SEXP like, SEXP value, bool top, packing *to) {
     const R_xlen_t at = places == R_NilValue ? k : INTEGER_ELT(places, k) - 1;
     const bool there = at >= 0 && at < XLENGTH(value);
     fits = pack(VECTOR_ELT(like, k), there ? VECTOR_ELT(value, at) : R_NilValue,
-                false, to);
+                to);
   }
   UNPROTECT(1);
   return fits;
 }
 
 bool pack_point(SEXP like, SEXP point, double *out, R_xlen_t stride) {
-  return pack(like, point, true, &(packing){.out = out, .stride = stride});
+  return pack(like, point, &(packing){.out = out, .stride = stride});
 }
 
 SEXP with_names_of(SEXP point, SEXP before) {
@@ -230,7 +241,7 @@ static SEXP pack_points(SEXP like, SEXP variables, SEXP size, SEXP points) {
 static SEXP find_misfit(SEXP like, SEXP variables, SEXP point) {
   double ignored;
   packing to = {.out = &ignored, .stride = 0};
-  if (pack(template_for(point, like, variables), point, true, &to))
+  if (pack(template_for(point, like, variables), point, &to))
     return R_NilValue;
   SEXP result = PROTECT(Rf_allocVector(VECSXP, 2));
   SET_VECTOR_ELT(result, 0, Rf_ScalarInteger(to.leaves + 1));

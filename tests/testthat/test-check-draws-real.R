@@ -124,3 +124,18 @@ test_that("chains that share a seed are found when they are stacked", {
     expect_length(stacked_lengths(v), 1)
   }
 })
+
+test_that("chains that take turns down the rows are taken apart", {
+  set.seed(11)
+  chains <- autoregression(200, 16, 0.9)
+  check <- check_draws(c(t(chains)), std_normal(1), alpha = 1e-5)
+  expect_identical(check$n_chains, 16L)
+  expect_false(check$verdict == "fail")
+})
+
+test_that("a fail says that columns were taken by position", {
+  set.seed(12)
+  target <- independent(a = std_normal(1), b = prior_normal(5, 1))
+  check <- check_draws(cbind(u = rnorm(500, 5), v = rnorm(500)), target)
+  expect_match(check$diagnosis, "by position, as `a`, `b`", all = FALSE)
+})

@@ -62,3 +62,12 @@ test_that("a reference is named when it is what falls short", {
   expect_draws(rnorm(5000), shuffled, "inconclusive", "reference is shuffled")
   expect_error(log_density(shuffled, 0), "target_reference")
 })
+
+test_that("a support of lower dimension is not held against a run", {
+  set.seed(2)
+  spike <- target_custom(\(b) if (b == 0) 0 else dnorm(b, log = TRUE), 1)
+  x <- rnorm(1000) * rbinom(1000, 1, 0.5)
+  expect_draws(x, spike, "inconclusive", "point mass")
+  shares <- target_custom(\(x) sum(log(x)), 1:3 / 6, lower = 0, upper = 1)
+  expect_draws(rdirichlet(500, c(2, 2, 2)), shares, "inconclusive", "sum to 1")
+})

@@ -176,3 +176,16 @@ test_that("a kernel may lose the names of its point", {
   expect_passes(check_kernel(both, target, budget = 5000))
   expect_false(anyNA(run_chain(both, c(a = 0, b = 0), 5)))
 })
+
+test_that("a fast part of a statistic does not vouch for a slow one", {
+  set.seed(11)
+  slow_and_wide <- function(x) {
+    y <- x[2] + 0.02 * rnorm(1)
+    c(rnorm(1), if (log(runif(1)) < (x[2]^2 - y^2) / 3) y else x[2])
+  }
+  check <- check_kernel(slow_and_wide, std_normal(2), budget = 5e4)
+  overall <- check$statistics$aspect == "overall spread"
+  expect_true(
+    check$verdict == "fail" || all(check$statistics$ruled_out[overall] > 0.12)
+  )
+})

@@ -141,3 +141,11 @@ test_that("a density known up to a constant is plotted normalised", {
   expect_equal(curve$density, dnorm(curve$x), tolerance = 0.01)
   expect_no_error(ggplot2::ggplot_build(plot(rate_and_count())))
 })
+
+test_that("a variable's elements are found by name, and keep their shape", {
+  like <- list(p = c(a = 0, b = 0))
+  target <- target_custom(function(x) -x$p[["a"]]^2, like)
+  expect_identical(log_density(target, list(p = c(b = 5, a = 1))), -1)
+  wide <- target_custom(function(x) 0, list(m = matrix(0, 2, 3)))
+  expect_error(log_density(wide, list(m = matrix(0, 3, 2))), "3 by 2")
+})
