@@ -37,6 +37,9 @@ bound_by_column <- function(bound, space, default, arg) {
 
 # `domains` names one of `tied_domains` for some variables, or for the only one.
 with_ties <- function(space, domains) {
+  if (!is.null(domains) && !is.vector(domains)) {
+    abort_argument("domains", "a character vector", describe(domains))
+  }
   columns <- columns_by_size(gathered(space$domains, "size"))
   for (k in seq_along(domains)) {
     type <- as_choice(domains[[k]], tied_domains, "domains")

@@ -10,7 +10,7 @@ run_factor <- if (length(arguments) > 1) as.double(arguments[[2]]) else 1
 
 # Prints one row of a Markdown table. `checks(runs)` gives a list of results.
 scenario <- function(name, runs, checks) {
-  if (!grepl(selected, name)) {
+  if (!grepl(selected, name, perl = TRUE)) {
     return(invisible())
   }
   set.seed(sum(utf8ToInt(name)))

@@ -3,7 +3,7 @@ test_that("a benchmark counts evaluations, and survives a sampler's error", {
   targets <- list(one = std_normal(1), two = std_normal(2))
   samplers <- list(
     exact = function(target) {
-      x <- sample_random(target, 2000)
+      x <- sample_random(target, 2e4)
       log_density(target, x)
       gradient_fn(target)(x[1, ])
       x
@@ -16,7 +16,7 @@ test_that("a benchmark counts evaluations, and survives a sampler's error", {
   table <- benchmark_sampler(samplers, targets)
   expect_equal(table$target, c("one", "two", "one", "two"))
   expect_equal(table$verdict, c("pass", "pass", "fail", "error"))
-  expect_equal(table$density_evaluations, c(2000, 2000, 0, NA))
+  expect_equal(table$density_evaluations, c(2e4, 2e4, 0, NA))
   expect_equal(table$gradient_evaluations, c(1, 1, 0, NA))
   expect_equal(table$ess_per_evaluation, c(1, 1, NA, NA), tolerance = 0.2)
   expect_equal(table$location_error[3], 0.5, tolerance = 0.15)

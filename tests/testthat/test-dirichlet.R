@@ -26,6 +26,12 @@ expect_marginals <- function(log_x, alpha, which = seq_along(alpha)) {
   testthat::expect_lt(max(ratios), 1, label = toString(utils::head(alpha)))
 }
 
+# A log density may be near 0 by chance, and then has no relative accuracy.
+expect_textbook <- function(got, x, alpha) {
+  want <- textbook_log_density(x, alpha)
+  testthat::expect_lt(mean(abs(got - want)) / max(1, mean(abs(want))), 1e-12)
+}
+
 test_that("the density is the textbook's, for every shape of input", {
   set.seed(1)
   for (size in c(2, 3, 40, 700)) {
@@ -33,10 +39,8 @@ test_that("the density is the textbook's, for every shape of input", {
       alpha <- matrix(10^runif(n * size, -1, 1.5), n)
       x <- rdirichlet(n, alpha)
       first <- alpha[rep(1, n), , drop = FALSE]
-      expect_equal(ddirichlet(x, alpha, log = TRUE),
-                   textbook_log_density(x, alpha), tolerance = 1e-12)
-      expect_equal(ddirichlet(x, alpha[1, ], log = TRUE),
-                   textbook_log_density(x, first), tolerance = 1e-12)
+      expect_textbook(ddirichlet(x, alpha, log = TRUE), x, alpha)
+      expect_textbook(ddirichlet(x, alpha[1, ], log = TRUE), x, first)
     }
   }
 })
