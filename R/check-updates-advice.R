@@ -66,15 +66,22 @@ balance_advice <- function(world, step, test) {
   densities <- vapply(test$flows, function(routes) {
     sum(site_log_p(world, routes[[1]]$tape, c(sites, test$account$choices)))
   }, 0)
-  term <- if (length(sites) > 0 && abs(diff(densities)) < exact_tolerance) {
+  symmetric <- isTRUE(abs(diff(densities)) < exact_tolerance)
+  term <- if (length(sites) > 0 && symmetric) {
     "the Jacobian of the proposal's transformation"
   } else {
     "the Hastings term, for a proposal that is not symmetric"
   }
+  one_way <- abs(right - error) > 600
   slip <- if (isTRUE(test$move$moved$has_history) && !is.null(step$gate)) {
     "It uses a value that is stale once an earlier step has accepted."
   } else if (is.null(step$gate)) {
     "It reads its own old value, and nothing accepts or rejects the move."
+  } else if (one_way) {
+    paste(
+      "It never accepts some moves whose reverse it does, as when a uniform is",
+      "compared with the log of the ratio."
+    )
   } else if (explains(right - test$gain)) {
     sprintf("The acceptance ratio lacks %s.", term)
   } else if (explains(2 * (right - test$gain))) {
@@ -85,7 +92,7 @@ balance_advice <- function(world, step, test) {
   list(
     text = paste(collapse = " ", c(
       "It is not in detailed balance.", slip,
-      if (!is.null(step$gate)) {
+      if (!is.null(step$gate) && !one_way) {
         sprintf(
           "For one move its log ratio should be %s.",
           contrast(right, right - error)

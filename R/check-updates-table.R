@@ -6,7 +6,7 @@ update_row <- function(variables, call, location, verdict, error = NA_real_,
 }
 
 tabulate_findings <- function(world, findings, pilot) {
-  groups <- without_shared_blame(world, group_findings(world, findings))
+  groups <- without_shared_blame(group_findings(world, findings))
   places <- choose_places(world, lapply(groups, function(group) {
     found <- group[[1]]
     utils::tail(found$lines, 1)
@@ -55,21 +55,21 @@ group_findings <- function(world, findings) {
 
 # Where one update of a number is not understood, another that changes it too
 # may be a part of the same move, and need not keep the target by itself.
-without_shared_blame <- function(world, groups) {
+without_shared_blame <- function(groups) {
   open <- Filter(function(group) {
-    all(gathered(group, "verdict") != "right") &&
-      any(gathered(group, "verdict") == "not checked")
+    all(gathered(group, "verdict") != "right")
   }, groups)
-  lapply(groups, function(group) {
-    rivals <- Filter(function(other) !identical(other, group), open)
-    shared <- c(world$unexplained, unlist(lapply(rivals, gathered, "rows")))
-    lapply(group, function(found) {
-      if (found$verdict == "wrong" && any(found$rows %in% shared)) {
-        found[c("verdict", "reason")] <- list("not checked", reasons$shared)
-        found$error <- NULL
-      }
-      found
-    })
+  open <- Filter(\(one) one$verdict == "not checked", unlist(open, FALSE))
+  lapply(groups, lapply, function(found) {
+    rivals <- Filter(function(other) {
+      other$state == found$state && !setequal(other$lines, found$lines)
+    }, open)
+    shared <- any(found$rows %in% gathered(rivals, "rows"))
+    if (found$verdict == "wrong" && shared) {
+      found[c("verdict", "reason")] <- list("not checked", reasons$shared)
+      found$error <- NULL
+    }
+    found
   })
 }
 

@@ -253,8 +253,10 @@ seek_call <- function(recorder, line) {
   lines <- recorder$line[recorder$queue[ahead]]
   found <- match(line, lines)
   previous <- recorder$last_line
-  if (is.na(found) || previous != line && previous %in% lines[seq_len(found)] &&
-        (line * 1e6 + previous) %in% recorder$follows) {
+  # Lines that it would be wrong to pass: the last, or a gate that it leads to.
+  marks <- c(previous, if (!is.na(recorder$preset[lines[1]])) lines[1])
+  marks <- marks[(line * 1e6 + marks) %in% recorder$follows]
+  if (is.na(found) || previous != line && any(marks %in% lines[1:found])) {
     return(NA_integer_)
   }
   recorder$cursor <- ahead[found]

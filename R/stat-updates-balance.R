@@ -52,6 +52,9 @@ threshold_of <- function(accepts, guesses) {
 
 # A move is two runs, with the step `stayed` and `moved`.
 balance_test <- function(world, move, step) {
+  # A variable looks whole for as long as it stays at a point mass.
+  smooth <- world$variable[which(move$moved$y %% 1 != 0)]
+  world$discrete[world$variable %in% smooth] <- FALSE
   levels <- lapply(move[c("stayed", "moved")], function(tape) {
     log_marginal(world, settle(world, tape, step), step, new_memos(step))
   })

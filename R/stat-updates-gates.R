@@ -65,7 +65,9 @@ judge_gate <- function(world, tape, line) {
   sides <- gate_sides(world, tape, line)
   at <- function(w) attempt(run_with(world, tape, sites, w))
   shown <- length(sides) == 0
+  on.exit(world$recorder$preset[line] <- world$gates[line][[1]]$shut %||% NA)
   for (side in sides) {
+    world$recorder$preset[line] <- side$shut
     shut <- at(side$shut)
     if (is.null(shut)) {
       if (is_branching(world, tape, line)) return("looping") else next
@@ -84,9 +86,29 @@ accept_gate <- function(world, open, shut, line, side) {
   if (!identical(line_pattern(world, open), line_pattern(world, shut))) {
     return("looping")
   }
+  if (refuses_downhill(world, shut, line, side)) side$open <- -Inf
   world$gates[[line]] <- side
-  world$recorder$preset[line] <- side$shut
   "gate"
+}
+
+# A uniform that is compared with a log ratio accepts no fall in density at all.
+# Only a value below 0 then shows the way back.
+refuses_downhill <- function(world, shut, line, side) {
+  if (!isTRUE(side$lower) || line_law(world, line)$name != "uniform") {
+    return(FALSE)
+  }
+  others <- setdiff(shut$line, c(line, which(world$role == "gate")))
+  !is.null(Find(function(i) {
+    isTRUE(attempt({
+      tape <- run(world, shut, line_sites(shut, others))
+      sites <- utils::head(line_sites(tape, line), 4)
+      below <- run_with(world, tape, sites, -Inf)
+      fall <- log_target(world, tape$result) - log_target(world, below$result)
+      is.finite(fall) && abs(fall) < steepest_move && all(is.finite(below$y)) &&
+        any(differs(below$y, run_with(world, tape, sites, side$open)$y) &
+              differs(below$y, tape$y))
+    }))
+  }, 1:6))
 }
 
 # With a gate shut, what it would have moved either stays as it was or is the

@@ -167,7 +167,7 @@ judge_states <- function(world, states) {
       {
         base <- persist(3, function() quiet_base(world, state))
         met <- union(met, base$line)
-        findings <- c(findings, judge_state(world, base))
+        findings <- c(findings, lapply(judge_state(world, base), c, state = i))
       },
       mcmclab_unsettled = function(condition) world$reason <- condition$message
     )

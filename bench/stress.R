@@ -1,8 +1,11 @@
 # A million hostile argument combinations, from the sweeps that the tests run
 # briefly. Arguments: a seed, and a factor on the counts.
 library(mcmclab)
-source("tests/testthat/helper-laws.R")
-source("tests/testthat/helper-stress.R")
+# The helpers see the package's own functions, as they do in the tests.
+helpers <- new.env(parent = asNamespace("mcmclab"))
+sys.source("tests/testthat/helper-laws.R", helpers)
+sys.source("tests/testthat/helper-stress.R", helpers)
+invisible(list2env(as.list(helpers), globalenv()))
 
 arguments <- as.double(commandArgs(trailingOnly = TRUE))
 set.seed(if (length(arguments) > 0) arguments[[1]] else 1)

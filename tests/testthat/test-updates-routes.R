@@ -66,3 +66,13 @@ test_that("an uphill flip may skip its uniform", {
   }
   expect_told_apart(ising, \(x) 0.4 * sum(x * x[c(2:4, 1)]), c(1, 1, 1, -1))
 })
+
+test_that("a uniform that is compared with a log ratio never passes", {
+  set.seed(5)
+  walk <- function(x) {
+    y <- x + rnorm(1)
+    if (runif(1) < (x^2 - y^2) / 2) y else x
+  }
+  check <- check_updates(walk, function(x) -x^2 / 2, 3)
+  expect_false(check$verdict == "pass")
+})
