@@ -182,11 +182,14 @@ judge_mutants <- function(name, sampler, mutate, most) {
         )
       )
     }
+    frozen <- any(startsWith(check$updates$advice, "No draw updates"))
     c(
-      mutants = 1, same = same, caught = caught, pinned = pinned,
+      mutants = 1, pass = check$verdict == "pass",
+      same = same && check$verdict != "pass",
+      frozen = !caught && !same && frozen, caught = caught, pinned = pinned,
       seconds = check$seconds
     )
-  }, numeric(5)))
+  }, numeric(7)))
 }
 
 # With the data as the kernel's second argument.
