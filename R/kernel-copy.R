@@ -160,16 +160,20 @@ number_calls <- function(copier, code, place) {
   if (head %in% foreign_callers) {
     return(as.call(list(copier$compiled, numbered)))
   }
-  if (head == "||" && any(c("runif", "rexp") %in% all.names(code[[3]]))) {
-    numbered[[1]] <- copier$either
-  }
-  if (head %in% c("while", "repeat")) {
-    last <- length(numbered)
-    numbered[[last]] <- call("{", as.call(list(copier$turn)), numbered[[last]])
-  }
+  numbered <- with_control_watched(copier, numbered, head)
   if (!nzchar(head) || !is.primitive(get0(head, baseenv()))) {
     copier$places <- c(copier$places, list(c(list(call = code), place)))
     attr(numbered, "place") <- length(copier$places)
   }
   numbered
+}
+
+with_control_watched <- function(copier, code, head) {
+  if (head == "||" && any(c("runif", "rexp") %in% all.names(code[[3]]))) {
+    code[[1]] <- copier$either
+  } else if (head %in% c("while", "repeat")) {
+    last <- length(code)
+    code[[last]] <- call("{", as.call(list(copier$turn)), code[[last]])
+  }
+  code
 }

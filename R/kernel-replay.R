@@ -17,7 +17,8 @@ empty_tape <- list(
 tape_writer <- function() {
   local({
     line <- args <- first <- size <- root <- rank <- present <- w <- NULL
-    queue <- cursor <- kept <- last <- last_line <- turns <- NULL
+    queue <- cursor <- kept <- turns <- NULL
+    last <- last_line <- NULL # nolint: object_usage. The recorder reads them.
     writer <- environment()
     # Call `k` has just been made. Gives its values.
     writer$made <- function(k, parameters) {

@@ -62,9 +62,6 @@ rregression <- function(X, y, weights = 1, prior_precision = 0,
 
 # A vector or matrix, sorted along each side that has just these `names`.
 in_order_of <- function(names, x) {
-  if (!is.atomic(x) && !isS4(x)) {
-    return(x)
-  }
   places <- function(labels) {
     if (length(labels) == length(names) && !identical(labels, names)) {
       places <- match(names, labels)
@@ -73,7 +70,7 @@ in_order_of <- function(names, x) {
   }
   if (length(dim(x)) != 2) {
     order <- places(names(x))
-    return(if (is.null(order)) x else x[order])
+    return(if (length(order) == 0) x else x[order])
   }
   labels <- dimnames(x)
   rows <- places(labels[[1]])

@@ -83,24 +83,31 @@ best_balance <- function(world, move, back, step, gain, slack) {
   best <- NULL
   accounts <- accounts_of(world, move$moved, back, step)
   for (account in accounts) {
-    if (isTRUE(account$spare) && !is.null(best)) break
-    for (start in seq_len(account$starts)) {
-      flows <- attempt(flows_of(world, move, back, step, account, start))
-      if (is.null(flows)) next
-      found <- imbalance(world, move, step, flows, gain, slack)
-      if (found$holds) {
-        return(found)
-      }
-      found$account <- account
-      if (!isTRUE(best$account$summed >= account$summed)) best <- found
-      only <- isTRUE(attempt(has_one_way(world, move, step, flows, account)))
-      best$unique <- any(best$unique, only & identical(best$account, account))
-      if (only) break
-    }
+    if (all(isTRUE(account$spare), !is.null(best))) break
+    best <- try_account(world, move, back, step, account, best, gain, slack)
+    if (isTRUE(best$holds)) break
   }
   # Newton's method may miss a way back, but a sum over choices does not.
   solving <- length(gathered(accounts, "solved")) > 0
   best %||% give_up(if (solving) reasons$way_back else reasons$no_return)
+}
+
+# A balance that holds, or else the most telling failure with the `best` so far.
+try_account <- function(world, move, back, step, account, best, gain, slack) {
+  for (start in seq_len(account$starts)) {
+    flows <- attempt(flows_of(world, move, back, step, account, start))
+    if (is.null(flows)) next
+    found <- imbalance(world, move, step, flows, gain, slack)
+    if (found$holds) {
+      return(found)
+    }
+    found$account <- account
+    if (!isTRUE(best$account$summed >= account$summed)) best <- found
+    only <- isTRUE(attempt(has_one_way(world, move, step, flows, account)))
+    best$unique <- any(best$unique, only & identical(best$account, account))
+    if (only) break
+  }
+  best
 }
 
 log_sum <- function(x) max(x) + log(sum(exp(x - max(x))))

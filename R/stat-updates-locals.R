@@ -41,7 +41,7 @@ hold_local <- function(world, tape, local) {
 log_local <- function(world, tape, local) {
   view <- local_view(world, local)
   jacobian <- slopes(view, run(view, tape), local$sites, seq_along(local$rows))
-  if (!is.null(jacobian$matrix) || anyNA(jacobian$site)) give_up(reasons$helpers)
+  if (is.null(jacobian$site) || anyNA(jacobian$site)) give_up(reasons$helpers)
   used <- local$sites[jacobian$site]
   sum(site_log_p(world, tape, used) - log(abs(jacobian$slope)))
 }

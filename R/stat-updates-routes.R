@@ -181,7 +181,7 @@ route_to <- function(world, tape, step, account, x, y, wanted, start) {
     account$choices, chance_taken, numeric(3), world = world, tape = tape
   )
   log_p <- sum(taken[1, ], site_log_p(world, tape, account$kept))
-  if (length(account$solved) > 0 && (length(rows) > 0 || !account$summed)) {
+  if (all(length(account$solved) > 0, length(rows) > 0 | !account$summed)) {
     log_p <- log_p + log_law(world, tape, account$solved, rows, memo)$value
     if (length(memo$free) == 0 && !account$summed) give_up(reasons$rough)
   }
