@@ -52,7 +52,7 @@ in_safe_order <- function(run, ties) {
 
 # Metropolis steps on a density alone would leave a support of lower dimension,
 # and blame the run. This says so, or is NULL.
-describe_thin_support <- function(run, atoms, target) {
+describe_thin_support <- function(run, target) {
   if (can(target, "draws") || !is.null(reference_run(target))) {
     return(NULL)
   }
@@ -63,9 +63,7 @@ describe_thin_support <- function(run, atoms, target) {
     length(columns) > 1 &&
       all(abs(rowSums(run$x[, columns, drop = FALSE]) - 1) < 1e-4)
   }, c(split(free, column_variables(space)[free]), list(free)))
-  spike <- Find(function(i) {
-    is_spike(run, atoms$column[i], atoms$value[i], target)
-  }, seq_len(NROW(atoms)))
+  spike <- Find(function(j) !is.null(spike_in(run, j, target)), free)
   if (!is.null(shares)) {
     sentence(
       "the draws of", name_some(run$names[shares]), "always sum to 1. If they",
@@ -73,20 +71,26 @@ describe_thin_support <- function(run, atoms, target) {
     )
   } else if (!is.null(spike)) {
     sentence(
-      "the target has a point mass at", run$names[atoms$column[spike]], "=",
-      paste0(format(atoms$value[spike], digits = 7), ","), "which a density",
-      "alone cannot test. Give the target a `sample`, or use check_updates()"
+      "the target has a point mass at", run$names[spike], "=",
+      paste0(format(spike_in(run, spike, target), digits = 7), ","), "which a",
+      "density alone cannot test. Give the target a `sample`, or use",
+      "check_updates()"
     )
   }
 }
 
-# Whether the log density jumps on both sides of this value.
-is_spike <- function(run, column, value, target) {
+# The value that a column returns to most, if the log density jumps on both
+# sides of it; or NULL.
+spike_in <- function(run, column, target) {
+  visits <- rle(run$x[, column])$values
+  if (anyDuplicated(visits) == 0) {
+    return(NULL)
+  }
+  value <- visits[which.max(tabulate(match(visits, visits)))]
   x <- run$x[rep(match(value, run$x[, column]), 3), , drop = FALSE]
-  size <- max(abs(value), stats::sd(run$x[, column]))
-  x[, column] <- value + -1:1 * 1e-9 * size
+  x[, column] <- value + -1:1 * 1e-9 * max(abs(value), stats::sd(visits))
   levels <- with_own_stream(known_density(target, x))
-  isTRUE(all(abs(levels[-2] - levels[2]) > 1e-3))
+  if (isTRUE(all(abs(levels[-2] - levels[2]) > 1e-3))) value
 }
 
 # What bars a pass though no statistic shows it, or NULL.

@@ -183,11 +183,11 @@ judge_finite <- function(run, target, alpha, past_deadline) {
       "too short to tell: a verdict needs hundreds of draws, not", nrow(run$x)
     )))
   }
-  ties <- find_ties(run, continuous_columns(run, target))
-  thin <- describe_thin_support(run, ties$atoms, target)
+  thin <- describe_thin_support(run, target)
   if (!is.null(thin)) {
     return(doubt_outcome(thin))
   }
+  ties <- find_ties(run, continuous_columns(run, target))
   outcome <- judge_comparison(
     compare_run(in_safe_order(run, ties), target, past_deadline), alpha,
     describe_flaws(run, ties)

@@ -2,16 +2,18 @@
 
 # nolint start: object_usage_linter. scoreboard.R sources all of these files.
 
-# With 250 runs, this leaves about one chance in 40 of any false failure.
+# With 500 runs, this leaves about one chance in 20 of any false failure.
 board_alpha <- 1e-4
 cache <- "build/scoreboard"
 
 # `run(target, n)` returns about `n` draws. `takes` names its targets. Without
-# it, the sampler takes any density on R^n, and gets its targets unconstrained.
-sampler <- function(package, name, run, n, takes = NULL) {
+# it, the sampler takes any density on R^n, and gets these `densities`
+# unconstrained.
+sampler <- function(package, name, run, n, takes = NULL,
+                    densities = density_targets) {
   list(
     package = package, name = name, label = paste(package, name),
-    run = run, n = n, takes = if (is.null(takes)) density_targets else takes,
+    run = run, n = n, takes = if (is.null(takes)) densities else takes,
     prepare = if (is.null(takes)) transform_unconstrain else identity
   )
 }

@@ -75,7 +75,8 @@ demon_draws <- c(
 
 demon_samplers <- lapply(names(demon_draws), function(algorithm) {
   sampler(
-    "LaplacesDemon", algorithm, demon_with(algorithm), demon_draws[[algorithm]]
+    "LaplacesDemon", algorithm, demon_with(algorithm),
+    demon_draws[[algorithm]], densities = core_targets
   )
 })
 

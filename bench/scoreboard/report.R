@@ -79,7 +79,7 @@ write_page <- function(board, page = "docs/scoreboard.md") {
   ), page)
   ggplot2::ggsave(
     sub("md$", "png", page), plot_board(board),
-    width = 8, height = 10, dpi = 90
+    width = 10, height = 10, dpi = 90
   )
 }
 

@@ -8,8 +8,18 @@ plane_targets <- c(
 schools_targets <- c("eight_schools", "eight_schools_noncentered")
 logit_targets <- c("pima_logistic", "near_separation")
 probit_targets <- "infertility_probit"
-density_targets <- c(
+# Where LaplacesDemon's slower samplers run.
+core_targets <- c(
   "normal", "banana", "near_modes", schools_targets[2], "cars", logit_targets[2]
+)
+# Both catalogues up to 10 dimensions, but for discrete targets and for modes so
+# far apart that a right sampler misses one.
+density_targets <- setdiff(
+  names(Filter(
+    function(target) dimension(target) <= 10,
+    c(unclass(target_catalog()), unclass(posterior_catalog()))
+  )),
+  c("far_modes", "unequal_modes", "geyser_mixture", "change_point", "simplex")
 )
 
 # The data and priors of a binary regression in the catalogue.

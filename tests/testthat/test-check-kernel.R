@@ -25,13 +25,13 @@ test_that("right kernels pass, and say what they rule out", {
 test_that("a fail sizes the long-run error, not the drift", {
   set.seed(2)
   for (rho in c(0, 0.9)) {
-    errors <- replicate(4, {
+    errors <- replicate(5, {
       check <- check_kernel(autoregression(rho, sd = 1.09), normal)
       expect_lt(check$transitions, 1e5)
       expect_match(check$diagnosis[1], "spread .*% too large")
       check$statistics$error[check$statistics$aspect == "overall spread"]
     })
-    expect_lt(abs(mean(errors) - 0.09), 0.04)
+    expect_lt(abs(median(errors) - 0.09), 0.04)
 
     check <- check_kernel(autoregression(rho, mean = c(0, -0.2)), normal)
     expect_match(check$diagnosis[1], "too low .* in x2")
