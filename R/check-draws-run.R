@@ -10,6 +10,7 @@ compare_run <- function(run, target, past_deadline) {
     list(doubt = "Too short to tell: the reference needs hundreds of draws.")
   } else {
     trusted <- without_copies(unstacked(trusted))
+    trusted$x <- with_constants_exact(trusted$x)
     trusted$rounding <- find_rounding(trusted$x, is_discrete(space_of(target)))
     ties <- find_ties(trusted, continuous_columns(trusted, target))
     reference_comparison(run, in_safe_order(trusted, ties), target)
@@ -90,7 +91,8 @@ spike_in <- function(run, column, target) {
   x <- run$x[rep(match(value, run$x[, column]), 3), , drop = FALSE]
   x[, column] <- value + -1:1 * 1e-9 * max(abs(value), stats::sd(visits))
   levels <- with_own_stream(known_density(target, x))
-  if (isTRUE(all(abs(levels[-2] - levels[2]) > 1e-3))) value
+  jumps <- abs(levels[-2] - levels[2])
+  if (is.finite(levels[2]) && isTRUE(all(jumps > 1e-3))) value
 }
 
 # What bars a pass though no statistic shows it, or NULL.

@@ -171,6 +171,7 @@ doubt_outcome <- function(doubt) {
 }
 
 judge_finite <- function(run, target, alpha, past_deadline) {
+  run$x <- with_constants_exact(run$x)
   run$rounding <- find_rounding(run$x, is_discrete(space_of(target)))
   run$x <- with_support(run$x, run$rounding, target)
   run$density <- with_own_stream(known_density(target, run$x))

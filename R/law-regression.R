@@ -52,12 +52,25 @@
 rregression <- function(X, y, weights = 1, prior_precision = 0,
                         prior_mean = 0) {
   if (!is.null(attributes(prior_precision))) {
-    prior_precision <- in_order_of(colnames(X), prior_precision)
+    prior_precision <- column_prior(prior_precision, X)
   }
   if (!is.null(attributes(prior_mean))) {
-    prior_mean <- in_order_of(colnames(X), prior_mean)
+    prior_mean <- column_prior(prior_mean, X)
   }
   .Call(C_regression_draw, X, y, weights, prior_precision, prior_mean)
+}
+
+# A prior with an entry for each column of `X`, in their order if it names them.
+# One number is for all, so it must not be named after just one.
+column_prior <- function(prior, X, arg = deparse(substitute(prior))) {
+  names <- colnames(X)
+  if (length(prior) == 1 && length(names) > 1 && any(names(prior) %in% names)) {
+    abort_argument(
+      arg, "one unnamed number, or one for each column of `X`",
+      paste("one for", quote_names(names(prior)), "alone")
+    )
+  }
+  in_order_of(names, prior)
 }
 
 # A vector or matrix, sorted along each side that has just these `names`.

@@ -26,7 +26,7 @@
 #' @param y The responses: 0 and 1, logical, or a factor of two levels, of which
 #'   the second is a success. A factor of more levels loses its unused ones.
 #' @param beta_sd The prior standard deviation of the coefficients, one for all
-#'   or one each. It must be finite.
+#'   or one each, matched by name to the columns of `X`. It must be finite.
 #' @param link `"logit"` or `"probit"`.
 #' @return A [distribution] whose variable is `beta`.
 #' @references Nygren, K. and Nygren, L. M. (2006). Likelihood subgradient
@@ -43,6 +43,7 @@ target_logistic_model <- function(y, X, beta_sd = 2.5, link = "logit") {
   x <- as_design(X, length(y), "X")
   if (ncol(x) == 0) abort_argument("X", "one column or more", "none")
   assert_within(ncol(x), max_binary_coefficients, "coefficients")
+  beta_sd <- column_prior(beta_sd, X)
   model <- list(
     y = y, X = x,
     beta_sd = as_numbers(beta_sd, c(1, ncol(x)), 1 / max_datum, max_datum),

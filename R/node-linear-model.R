@@ -32,7 +32,8 @@
 #' @param groups A named list. Each element is a matrix \eqn{Z_k}, or a factor
 #'   or vector of labels, which has an effect for each level, used or not.
 #' @param beta_sd The prior standard deviation of the coefficients, one for all
-#'   or one each. `Inf` is a flat prior, of density 1.
+#'   or one each, matched by name to the columns of `X`. `Inf` is a flat prior,
+#'   of density 1.
 #' @param sigma The prior of the errors' scale: a [distribution] of one positive
 #'   number. Or else their known standard deviations, one for all or one a row.
 #' @param tau The prior of each group's scale, or a list of priors, named by
@@ -65,6 +66,7 @@ target_linear_model <- function(y, X, groups = list(), beta_sd = Inf,
   y <- as_response(y)
   x <- as_design(X, length(y), "X")
   groups <- as_groups(groups, length(y))
+  beta_sd <- column_prior(beta_sd, X)
   model <- list(
     y = y, X = x, groups = groups,
     beta_sd = as_numbers(

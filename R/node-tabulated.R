@@ -121,7 +121,7 @@ abort_table <- function(cause) {
       pole = "it is infinite at a point. State any pole as a bound.",
       tail = paste(
         "it is improper, or has mass too far out or too near a bound for",
-        "doubles."
+        "doubles. A pole is best placed at 0."
       ),
       budget = paste(
         "its table does not converge. It may be improper, random or spoilt by",

@@ -28,7 +28,8 @@ probe_comparison <- function(run, target, past_deadline) {
     sentence(
       "too hard to tell: in", count_of(probe$steps, "Metropolis step"),
       "on the density, the draws moved too little in",
-      name_some(run$names[slow])
+      paste0(name_some(run$names[slow]), "."), "Write the density in",
+      "variables that depend on each other less, or use a `target_reference()`"
     )
   }
   if (length(map$columns) == 0) {

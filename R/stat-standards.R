@@ -41,7 +41,10 @@ exact_comparison <- function(run, target) {
 # A `trusted` run, whose error is reckoned as the run's own is.
 reference_comparison <- function(run, trusted, target) {
   own <- seq_len(nrow(run$x))
+  run$x <- rounded_like(run$x, trusted$rounding, target)
   x <- rbind(run$x, rounded_like(trusted$x, run$rounding, target))
+  x <- with_constants_exact(x)
+  run$x <- x[own, , drop = FALSE]
   closeness <- pooled_closeness(x, own)
   pilot <- length(own) + spaced_rows(nrow(trusted$x), 4 * pilot_size)
   map <- target_scorer(
@@ -82,6 +85,15 @@ reference_comparison <- function(run, trusted, target) {
       "A longer reference would help most."
     }
   )
+}
+
+# A column such as a sum of shares varies by rounding alone.
+with_constants_exact <- function(x) {
+  for (j in seq_len(ncol(x))) {
+    near <- function(v) all(abs(v - x[1, j]) < 1e-14 * abs(x[1, j]))
+    if (near(x[nrow(x), j]) && near(x[, j])) x[, j] <- x[1, j]
+  }
+  x
 }
 
 describe_ess <- function(moments) {

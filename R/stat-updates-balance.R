@@ -87,9 +87,15 @@ best_balance <- function(world, move, back, step, gain, slack) {
     best <- try_account(world, move, back, step, account, best, gain, slack)
     if (isTRUE(best$holds)) break
   }
-  # Newton's method may miss a way back, but a sum over choices does not.
-  solving <- length(gathered(accounts, "solved")) > 0
-  best %||% give_up(if (solving) reasons$way_back else reasons$no_return)
+  if (!is.null(best)) {
+    return(best)
+  }
+  # Newton's method may well miss a way back in several dimensions.
+  if (any(lengths(lapply(accounts, `[[`, "solved")) > 1)) {
+    give_up(reasons$way_back)
+  }
+  rare <- log_acceptance(world, move$moved, step$gate) < log(1e-4)
+  give_up(if (rare) reasons$passing else reasons$no_return)
 }
 
 # A balance that holds, or else the most telling failure with the `best` so far.

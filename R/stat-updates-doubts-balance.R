@@ -148,7 +148,8 @@ doubt_irreversible <- function(world, step, test) {
     (moves_apart(world, step, tape) || is_parallel_gibbs(world, step, route))
   binary <- length(test$account$solved) > 0 ||
     length(site_choices(world, tape, sites[1])$w) == 2
-  unclear <- c(unclear, is_undone(world, step, tape))
+  proposes <- tape$line[step$calls] %in% world$proposer
+  unclear <- c(unclear, proposes, is_undone(world, step, tape))
   if (any(unclear, !apart, !binary, abs(test$gain) < exact_tolerance)) {
     give_up(reasons$irreversible)
   }

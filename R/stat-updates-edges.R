@@ -9,7 +9,9 @@ judge_edges <- function(world, base, plan, gate, found) {
   }
   discrete <- any(world$discrete[found$rows])
   branches <- attempt(branch_runs(world, base, gate))
-  edges <- if (world$calls < few_calls) edge_runs(world, base, gate, discrete)
+  edges <- if (world$calls < few_calls) {
+    c(attempt(window_runs(world, base)), edge_runs(world, base, gate, discrete))
+  }
   doubts <- c(
     reasons$ways_back, reasons$no_return, reasons$branch,
     if (discrete || length(branches) > 0) reasons$way_back
@@ -46,6 +48,17 @@ branch_runs <- function(world, base, gate) {
   if (length(runs) > 1) {
     lapply(runs, function(tape) with_gate(world, tape, gate, "shut"))
   }
+}
+
+# Proposals from each end of a uniform window, whose way back may be out of
+# reach.
+window_runs <- function(world, base) {
+  lines <- setdiff(which(world$role == "silent"), world$steps)
+  lines <- Filter(\(line) line_law(world, line)$name == "uniform", lines)
+  sites <- line_sites(base, lines)
+  lapply(if (length(sites) > 0) c(0.005, 0.995), function(p) {
+    run_with(world, base, sites, site_quantiles(world, base, sites, p))
+  })
 }
 
 # Each proposal is walked both ways, and the first at its longest. Two choices

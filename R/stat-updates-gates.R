@@ -65,6 +65,7 @@ judge_gate <- function(world, tape, line) {
   sides <- gate_sides(world, tape, line)
   at <- function(w) attempt(run_with(world, tape, sites, w))
   shown <- length(sides) == 0
+  best <- list(sure = 0)
   on.exit(world$recorder$preset[line] <- world$gates[line][[1]]$shut %||% NA)
   for (side in sides) {
     world$recorder$preset[line] <- side$shut
@@ -75,11 +76,16 @@ judge_gate <- function(world, tape, line) {
     open <- at(side$open) %||% shut
     if (!any(differs(open$y, shut$y) & world$read)) next
     shown <- TRUE
-    if (shuts_out_move(world, open, shut, line)) {
-      return(accept_gate(world, open, shut, line, side))
-    }
+    sure <- shuts_out_move(world, open, shut, line)
+    if (sure > best$sure) best <- mget(c("sure", "open", "shut", "side"))
+    if (sure == 1) break
   }
-  if (shown) "plain"
+  if (best$sure > 0) {
+    world$recorder$preset[line] <- best$side$shut
+    accept_gate(world, best$open, best$shut, line, best$side)
+  } else if (shown) {
+    "plain"
+  }
 }
 
 accept_gate <- function(world, open, shut, line, side) {
@@ -113,7 +119,8 @@ refuses_downhill <- function(world, shut, line, side) {
 
 # With a gate shut, what it would have moved either stays as it was or is the
 # work of other draws, at two different states. And either something does stay,
-# or some other draw has lost its effect.
+# or some other draw has lost its effect. That gives 1. A draw that can skip the
+# gate gives 1/2, since it does so whichever way round the gate is taken.
 shuts_out_move <- function(world, open, shut, line) {
   moved <- differs(open$y, shut$y) & world$read
   others <- setdiff(shut$line, c(line, which(world$role == "gate")))
@@ -123,16 +130,19 @@ shuts_out_move <- function(world, open, shut, line) {
   }
   again <- from_state(world, shut, open$result)
   if (!stays(shut) || !stays(run(world, again))) {
-    return(FALSE)
+    return(0)
   }
   if (!all(differs(shut$x, shut$y)[moved])) {
-    return(TRUE)
+    return(1)
   }
   nearest <- others[order(abs(others - line + 0.1))]
-  any(vapply(utils::head(nearest, 4), function(other) {
-    !is_mute(world, open, other) &&
-      (is_mute(world, shut, other) || skips_gate(world, shut, other, line))
-  }, NA))
+  max(0, vapply(utils::head(nearest, 4), function(other) {
+    if (is_mute(world, open, other)) {
+      return(0)
+    }
+    mute <- is_mute(world, shut, other)
+    if (mute) 1 else skips_gate(world, shut, other, line) / 2
+  }, 0))
 }
 
 # A uniform that picks a branch often picks the same one when drawn again, so it

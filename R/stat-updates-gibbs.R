@@ -118,6 +118,15 @@ has_constant_volume <- function(world, tapes, step) {
   })))
 }
 
+# A number that runs share only if they give one result by the same laws. Two
+# branches may give it by different ones.
+fingerprint <- function(tape) {
+  calls <- tape_calls(tape)
+  laws <- c(tape$line[calls], flat_values(tape$args[calls]))
+  numbers <- c(tape$y, atan(as.double(laws)))
+  sum(numbers * sqrt(seq_along(numbers) + 1), na.rm = TRUE)
+}
+
 # The values that a discrete or thresholded site can take, with their chances.
 site_choices <- function(world, tape, site, cuts = NULL) {
   call <- site_calls(tape, site)
@@ -125,9 +134,7 @@ site_choices <- function(world, tape, site, cuts = NULL) {
   at <- site - tape$first[call] + 1
   a <- tape$args[[call]]
   if (!law$discrete) {
-    edges <- cuts %||% find_thresholds(world, tape, site, function(tape) {
-      sum(tape$y * sqrt(seq_along(tape$y) + 1), na.rm = TRUE)
-    })$edges
+    edges <- cuts %||% find_thresholds(world, tape, site, fingerprint)$edges
     edges <- unique(c(edges))
     from <- utils::head(edges, -1)
     middle <- stats::plogis((pmax(from, -21) + pmin(edges[-1], 21)) / 2)

@@ -131,6 +131,13 @@ judge_gate_at <- function(world, tape, plan, gate, moves,
   }))
 }
 
+# Whether a further finding overturns one of "right".
+casts_doubt <- function(found) {
+  identical(found$verdict, "wrong") || any(found$reason %in% reasons[c(
+    "ways_back", "no_return", "memory", "branch", "twice", "undrawn"
+  )])
+}
+
 # A step that is right after rejections is tried after acceptances too.
 judge_gates <- function(world, base, plan, line) {
   gates <- line_sites(base, line)
@@ -147,7 +154,7 @@ judge_gates <- function(world, base, plan, line) {
       after <- if (isTRUE(tape$has_history)) {
         judge_gate_at(world, tape, plan, gate, ceiling(2 / length(again)))
       }
-      if (identical(after$verdict, "wrong")) found <- after
+      if (casts_doubt(after)) found <- after
       found <- judge_edges(world, base, plan, gate, found)
     }
     if (found$verdict == "wrong") world$convicted <- c(world$convicted, line)

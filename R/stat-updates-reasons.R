@@ -89,7 +89,7 @@ reasons <- list(
   stuck = "None of its proposals could be accepted.",
   passing = "Its proposals are too unlikely to be accepted to be measured.",
   way_back = "No draw was found that proposes the way back.",
-  no_return = "It makes a move for which no choice proposes the way back.",
+  no_return = "It accepts a move from which no way back could be found.",
   ways_back = paste(
     "The way back that was found is not in balance, but there may be others."
   ),

@@ -119,9 +119,10 @@ chance_taken <- function(world, tape, site) {
   if (site_kinds(world, tape, site) != "step") {
     return(c(site_log_p(world, tape, site), site, tape$w[site]))
   }
+  here <- fingerprint(tape)
   same <- function(logit) {
     other <- attempt(run_at_logits(world, tape, site, logit))
-    !is.null(other) && !any(differs(other$y, tape$y))
+    !is.null(other) && !differs(fingerprint(other), here)
   }
   from <- site_logit(world, tape, site)
   ends <- vapply(c(-21, 21), function(to) last_alike(world, same, from, to), 0)

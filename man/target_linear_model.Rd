@@ -25,7 +25,8 @@ response, such as \code{\link[=model.matrix]{model.matrix()}} gives. No intercep
 or vector of labels, which has an effect for each level, used or not.}
 
 \item{beta_sd}{The prior standard deviation of the coefficients, one for all
-or one each. \code{Inf} is a flat prior, of density 1.}
+or one each, matched by name to the columns of \code{X}. \code{Inf} is a flat prior,
+of density 1.}
 
 \item{sigma}{The prior of the errors' scale: a \link{distribution} of one positive
 number. Or else their known standard deviations, one for all or one a row.}

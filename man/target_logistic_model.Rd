@@ -14,7 +14,7 @@ the second is a success. A factor of more levels loses its unused ones.}
 response, such as \code{\link[=model.matrix]{model.matrix()}} gives. No intercept is added.}
 
 \item{beta_sd}{The prior standard deviation of the coefficients, one for all
-or one each. It must be finite.}
+or one each, matched by name to the columns of \code{X}. It must be finite.}
 
 \item{link}{\code{"logit"} or \code{"probit"}.}
 }

@@ -71,3 +71,14 @@ test_that("a support of lower dimension is not held against a run", {
   shares <- target_custom(\(x) sum(log(x)), 1:3 / 6, lower = 0, upper = 1)
   expect_draws(rdirichlet(500, c(2, 2, 2)), shares, "inconclusive", "sum to 1")
 })
+
+test_that("a reference's rounding is no error of the run's", {
+  set.seed(3)
+  coarse <- target_reference(round(rnorm(4000), 1))
+  expect_draws(rnorm(4000), coarse, not_fail)
+  shares <- function() {
+    x <- rdirichlet(1000, 1:3)
+    cbind(x[, 1:2], x[, 1] + x[, 2] + x[, 3])
+  }
+  expect_draws(shares(), target_reference(shares()), not_fail)
+})

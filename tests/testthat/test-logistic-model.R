@@ -134,3 +134,10 @@ test_that("a subset of a factor may have unused levels", {
     class = "mcmclab_error_argument"
   )
 })
+
+test_that("a prior that names the columns is matched to them", {
+  x <- cbind(one = 1, wt = mtcars$wt)
+  model <- function(sd) target_logistic_model(mtcars$am, x, sd)
+  expect_identical(model(c(wt = 1, one = 5)), model(c(5, 1)))
+  expect_error(model(c(wt = 1)), "`wt` alone", class = "mcmclab_error_argument")
+})

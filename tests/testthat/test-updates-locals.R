@@ -37,3 +37,17 @@ test_that("precisions that are scaled after their draw are followed", {
   expect_passes(check_updates(sweep(5), level, 0))
   expect_false(check_updates(sweep(4), level, 0)$verdict == "pass")
 })
+
+test_that("indicators outside the state may come from uniforms", {
+  set.seed(3)
+  y <- c(0, 0, 2, 0, 1)
+  sweep <- function(prior) {
+    function(p) {
+      z <- (y == 0) * (runif(5) < p / (p + (1 - p) * exp(-1)))
+      rbeta(1, prior + sum(z), 1 + sum(1 - z))
+    }
+  }
+  level <- function(p) sum(log(p * (y == 0) + (1 - p) * dpois(y, 1)))
+  expect_passes(check_updates(sweep(1), level, 0.3))
+  expect_identical(check_updates(sweep(1.1), level, 0.3)$verdict, "fail")
+})

@@ -76,3 +76,29 @@ test_that("a uniform that is compared with a log ratio never passes", {
   check <- check_updates(walk, function(x) -x^2 / 2, 3)
   expect_false(check$verdict == "pass")
 })
+
+test_that("a mixture of proposals balances only as a whole", {
+  set.seed(6)
+  mixed <- function(bug) {
+    wide <- function(x) plogis(x)
+    q <- function(y, x) {
+      wide(x) * dnorm(y, x, 2) + (1 - wide(x)) * dnorm(y, x, 0.5)
+    }
+    function(x) {
+      y <- rnorm(1, x, if (runif(1) < wide(x)) 2 else 0.5)
+      hastings <- if (bug) 1 else q(x, y) / q(y, x)
+      if (runif(1) < hastings * exp((x^2 - y^2) / 2)) y else x
+    }
+  }
+  expect_told_apart(mixed, function(x) -x^2 / 2, 1)
+})
+
+test_that("a move whose way back is out of reach bars a pass", {
+  set.seed(7)
+  lopsided <- function(x) {
+    y <- runif(1, x / 3, 2 * x)
+    if (runif(1) < exp(x - y) * x / y) y else x
+  }
+  level <- function(x) dexp(x, log = TRUE)
+  expect_false(check_updates(lopsided, level, 1)$verdict == "pass")
+})
