@@ -57,6 +57,29 @@ describe_strays <- function(run, target, alpha) {
   }
 }
 
+# Scores are clamped, so a few far draws can widen a run unseen. Separate visits
+# to where a run goes once in fifty are no proof, but they bar a pass.
+describe_far_visits <- function(run, target, ess) {
+  n <- nrow(run$x)
+  rows <- which(run$density < stats::median(run$density) - far_depth)
+  if (length(rows) < least_far_visits || !has_source(target)) {
+    return(NULL)
+  }
+  chance <- chance_beyond(target, run$x, rows, run$density)
+  rows <- rows[which(chance < 0.02 / n)]
+  # The start of a chain is no visit, nor what follows closely on it or another.
+  starts <- cumsum(run$lengths) - run$lengths + 1
+  marks <- sort(c(starts, rows))
+  visits <- sum(diff(marks) > 10 * n / ess & !marks[-1] %in% starts)
+  if (visits >= least_far_visits) {
+    sentence(
+      "suspicious: the run makes", visits, "separate visits to where one of",
+      "its length seldom goes at all, so its tails may be too heavy. A longer",
+      "run would settle it"
+    )
+  }
+}
+
 # A value that the run keeps coming back to, and that `known` draws of the
 # target come nowhere near as often.
 describe_atoms <- function(run, atoms, known) {

@@ -204,5 +204,11 @@ judge_finite <- function(run, target, alpha, past_deadline) {
     outcome[c("verdict", "diagnosis", "p_value")] <-
       list("fail", c(fault, kept), 0)
   }
+  far <- if (outcome$verdict == "pass") {
+    describe_far_visits(run, target, outcome$ess)
+  }
+  if (!is.null(far)) {
+    outcome[c("verdict", "diagnosis")] <- list("inconclusive", far)
+  }
   outcome
 }

@@ -82,6 +82,11 @@ stacked_z <- 7
 # scale, which widens its own standard error.
 power_margin <- 2.5
 
+# So many far visits bar a pass; a right run makes them once in a million. Only
+# draws whose log density is this far below the median are examined.
+least_far_visits <- 3
+far_depth <- 7
+
 # Draws in permuted order are accused only of what so few would show. It bears
 # on the level.
 permuted_ess <- 50

@@ -139,3 +139,10 @@ test_that("a fail says that columns were taken by position", {
   check <- check_draws(cbind(u = rnorm(500, 5), v = rnorm(500)), target)
   expect_match(check$diagnosis, "by position, as `a`, `b`", all = FALSE)
 })
+
+test_that("a few far draws bar a pass, though each alone might be chance", {
+  set.seed(13)
+  x <- rnorm(2000)
+  x[1:4 * 400] <- c(5, -5, 5.1, -5.1)
+  expect_false(check_draws(x, std_normal(1))$verdict == "pass")
+})
