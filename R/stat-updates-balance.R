@@ -108,8 +108,10 @@ try_account <- function(world, move, back, step, account, best, gain, slack) {
       return(found)
     }
     found$account <- account
-    if (!isTRUE(best$account$summed >= account$summed)) best <- found
     only <- isTRUE(attempt(has_one_way(world, move, step, flows, account)))
+    # A sum that is whole displaces one that was not.
+    outranks <- !isTRUE(best$account$summed >= account$summed)
+    if (outranks || all(account$summed, only)) best <- found
     best$unique <- any(best$unique, only & identical(best$account, account))
     if (only) break
   }
@@ -194,8 +196,8 @@ has_one_way <- function(world, move, step, flows, account) {
   length(account$solved) == 0 || all(vapply(flows, function(routes) {
     route <- routes[[1]]
     sites <- route$memo$used
-    if (length(sites) == 0) {
-      return(TRUE)
+    if (length(sites) == 0 || attr(routes, "partial")) {
+      return(length(sites) == 0)
     }
     origin <- if (is.null(step$gate)) NA else route$tape$x[route$memo$free]
     others <- lapply(1:12, function(i) {

@@ -13,8 +13,8 @@ reasons <- list(
   no_draw = "It changes, but no draw that could be recorded changes it.",
   unreached = "No state or proposal that was tried showed what it does.",
   confined = paste(
-    "It has fewer draws than results, so some variable is a mere function of",
-    "the others, which it is not in `init`."
+    "It has fewer draws than results, so some of those are mere functions of",
+    "the others, which they are not in `init`. Is a draw missing?"
   ),
   time = "Time ran out.",
   effort = "No identity settled it within the limit on replays.",

@@ -58,24 +58,30 @@ accounts_of <- function(world, forth, back, step) {
 }
 
 # Each flow is a list of routes: runs that make the move, with the log density
-# of what they propose.
+# of what they propose. It is `partial` if Newton's method may have missed one.
 flows_of <- function(world, move, back, step, account, start) {
   x <- values_after(move$stayed, step)
   y <- values_after(move$moved, step)
   forth <- move$moved
   forth$free <- step$calls
-  routes <- function(tape, wanted, start) {
+  routes <- function(tape, wanted) {
     tapes <- if (account$summed) every_choice(world, tape, step) else list(tape)
-    found <- lapply(tapes, function(tape) {
-      attempt(route_to(world, tape, step, account, x, y, wanted, start))
+    tried <- lapply(tapes, function(tape) {
+      tryCatch(
+        route_to(world, tape, step, account, x, y, wanted, start),
+        mcmclab_unsettled = conditionMessage
+      )
     })
-    found <- Filter(Negate(is.null), found)
+    found <- Filter(is.list, tried)
     if (length(found) == 0) give_up(reasons$way_back)
     # Beside a route that has mass, one that has a density counts for nothing.
     free <- vapply(found, function(route) length(route$memo$free), 0L)
-    found[free == min(free) & !duplicated(lapply(found, `[[`, "chosen"))]
+    structure(
+      found[free == min(free) & !duplicated(lapply(found, `[[`, "chosen"))],
+      partial = min(free) > 0 && reasons$unsteerable %in% tried
+    )
   }
-  list(back = routes(back, x, start), forth = routes(forth, y, 0))
+  list(back = routes(back, x), forth = routes(forth, y))
 }
 
 # A run for each way of making the proposal's choices.

@@ -104,11 +104,14 @@ ends_abruptly <- function(mass) {
 }
 
 # A draw of one sign, where the target runs on through zero and then falls away.
+# A share's likelihood may do so too, though nobody means it.
 sign_fault <- function(world, tape, step, row, test) {
   seen <- c(
     world$visited[row, ], vapply(test$found, function(one) one$tape$y[row], 0)
   )
-  if (any(is_varying(sign(seen)), world$discrete[row], step$dead)) {
+  law <- line_law(world, tape$line[step$calls[1]])
+  share <- identical(c(law$lower, law$upper), c(0, 1))
+  if (any(is_varying(sign(seen)), world$discrete[row], step$dead, share)) {
     return(NULL)
   }
   ratio <- function(share) {

@@ -1,14 +1,16 @@
 # Variables that change with no draw of their own.
 
-# Fewer draws than variables confine those to a surface. That is meant only if
-# the user's own state lies on it, as `sigma` and `sigma2` do.
+# Fewer draws than results confine those to a surface. That is meant only if the
+# user's own state lies on it, as `sigma` and `sigma2` do, or if it is one fixed
+# surface for a whole variable, as a simplex is.
 assert_tied_at_init <- function(world, tape, step) {
   sites <- unit_sites(world, tape, step)
   tied <- all(
-    has_spare_variable(world, tape, step),
+    length(sites) < length(own_rows(world, step)),
     site_kinds(world, tape, sites) == "continuous", !is.null(world$given)
   )
-  if (!tied) {
+  if (!tied || !has_spare_variable(world, tape, step) &&
+        !is.null(attempt(steer(world, tape, list(step), tape$x)))) {
     return()
   }
   state <- as_state(world, tape, world$given)

@@ -143,3 +143,16 @@ test_that("a wrong reflection in a random scan does not pass", {
     expect_false(check_updates(scan(0.5), level, c(0.1, 2))$verdict == "pass")
   }
 })
+
+test_that("a conditional mean in place of a draw never passes", {
+  set.seed(9)
+  level <- function(s) -(s$a^2 + (s$x[1] - s$a)^2 + (s$x[2] - s$x[1])^2) / 2
+  smoother <- function(s) {
+    last <- rnorm(1, s$a, sqrt(2))
+    s$x <- c((s$a + last) / 2, last)
+    s$a <- rnorm(1, s$x[1] / 2, sqrt(1 / 2))
+    s
+  }
+  check <- check_updates(smoother, level, list(x = c(1, 0), a = 0))
+  expect_false(check$verdict == "pass")
+})
