@@ -71,8 +71,11 @@ balance_test <- function(world, move, step) {
   if (test$slack > most_slack) give_up(reasons$rounding)
   step$dead[] <- FALSE
   state <- state_after(world, move$moved, step)
-  back <- arrive(world, move$moved, step$before, state)
-  back$free <- step$calls
+  back <- if (length(step$before) > 0 || any(world$proposer > 0)) {
+    arrive(world, move$moved, step$before, state)
+  } else {
+    from_state(world, with_gates(world, move$moved, "shut"), state)
+  }
   back <- same_proposal(world, back, move$moved, step)
   step$known <- length(move$moved$line)
   c(test[-1], best_balance(world, move, back, step, diff(level), test$slack))

@@ -18,7 +18,7 @@ typedef enum { NORMAL, EXPONENTIAL } curve;
 static ziggurat tables[2];
 
 SIMD_INLINE double curve_height(curve shape, double x) {
-  return exp(shape == NORMAL ? -0.5 * x * x : -x);
+  return scalar_exp(shape == NORMAL ? -0.5 * x * x : -x);
 }
 
 /* `tail` and `area` solve the equation that closes the top layer at height 1.
@@ -50,8 +50,8 @@ SIMD_INLINE double position(curve shape, uint64_t word) {
 /* Marsaglia (1964): exponential proposals for the normal past `start`. */
 static double normal_tail(rng *r, double start) {
   for (;;) {
-    const double excess = -log(rng_uniform(r)) / start;
-    if (-2 * log(rng_uniform(r)) > excess * excess)
+    const double excess = -scalar_log(rng_uniform(r)) / start;
+    if (-2 * scalar_log(rng_uniform(r)) > excess * excess)
       return start + excess;
   }
 }
@@ -66,7 +66,7 @@ static double finish_draw(rng *r, curve shape, uint64_t word) {
       return x;
     if (k == 0)
       return shape == NORMAL ? copysign(normal_tail(r, z->edge[1]), x)
-                             : z->edge[1] - log(rng_uniform(r));
+                             : z->edge[1] - scalar_log(rng_uniform(r));
     const double rise = rng_uniform(r) * (z->height[k + 1] - z->height[k]);
     if (z->height[k] + rise < curve_height(shape, x))
       return x;
