@@ -84,7 +84,7 @@ stan_columns <- function(names, wanted) {
 # CmdStan writes "beta.1". An array of one element may be "beta[1]" or "beta".
 # Capitals and outer spaces are ignored where that leaves no doubt.
 match_variables <- function(names, variables) {
-  plain <- function(x) sub("\\.$", "", make.names(x))
+  plain <- function(x) sub("\\.+$", "", make.names(x))
   exact <- match(variables, names)
   if (!anyNA(exact) || !any(nzchar(names))) {
     return(exact)

@@ -120,3 +120,9 @@ test_that("coda's own markers, an rvar and a list of thetas are read", {
 test_that("a chain's number does not stand in for a missing variable", {
   expect_refused(data.frame(chain = 1, a = joined[, 1]), "not 1 column")
 })
+
+test_that("spaces after an indexed name survive read.csv()", {
+  space <- space_of(independent(beta = std_normal(2)))
+  saved <- utils::read.csv(text = c('"beta[2] ","beta[1] "', "2,1"))
+  expect_equal(c(read_draws(saved, space)$x), c(1, 2))
+})
