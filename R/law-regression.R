@@ -63,7 +63,7 @@ rregression <- function(X, y, weights = 1, prior_precision = 0,
 # A prior with an entry for each column of `X`, in their order if it names them.
 # One number is for all, so it must not be named after just one.
 column_prior <- function(prior, X, arg = deparse(substitute(prior))) {
-  names <- colnames(X)
+  names <- if (length(dim(X)) == 2) colnames(X)
   if (length(prior) == 1 && length(names) > 1 && any(names(prior) %in% names)) {
     abort_argument(
       arg, "one unnamed number, or one for each column of `X`",
