@@ -84,7 +84,8 @@ describe_thin_support <- function(run, target) {
 # sides of it; or NULL.
 spike_in <- function(run, column, target) {
   visits <- rle(run$x[, column])$values
-  if (anyDuplicated(visits) == 0) {
+  # Counts that were not declared so are told apart by their rounding.
+  if (anyDuplicated(visits) == 0 || all(visits == round(visits))) {
     return(NULL)
   }
   value <- visits[which.max(tabulate(match(visits, visits)))]
