@@ -155,13 +155,22 @@ judge_draw <- function(world, tape, step, whole) {
       if (loop) give_up(reasons$irreversible)
       return(judge_free_move(world, tape, step))
     }
-    step <- with_dead(world, list(tape), step)
+    step <- with_dead(world, witnesses_of(world, tape, sites), step)
     if (any(step$dead)) {
       step <- with_draw_helpers(world, tape, step)
       test <- gibbs_test(world, tape, step)
     }
   }
   conclude_draw(world, tape, step, test)
+}
+
+# A uniform shows what it reads only if its outcome changes, so more are tried.
+witnesses_of <- function(world, tape, sites) {
+  steps <- sites[site_kinds(world, tape, sites) == "step"]
+  more <- lapply(seq_len(6 * (length(steps) > 0)), function(i) {
+    attempt(run(world, tape, steps))
+  })
+  c(list(tape), Filter(Negate(is.null), more))
 }
 
 conclude_draw <- function(world, tape, step, test) {
