@@ -17,7 +17,11 @@ describe_not_finite_draws <- function(run) {
 describe_unsupported <- function(run, target) {
   outside <- which(run$density == -Inf)
   if (length(outside) > 0 && !rounds_to_boundary(run, target)) {
-    describe_rows(run, outside, "outside the support (of density zero)")
+    problem <- describe_outside(space_of(target), run$x[outside[1], ])
+    describe_rows(
+      run, outside, "outside the support (of density zero)",
+      if (!is.null(problem) && ncol(run$x) > 1) problem
+    )
   }
 }
 

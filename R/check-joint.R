@@ -29,7 +29,8 @@
 #'   `theta`: a numeric vector, or a named list of arrays and of further lists.
 #'   These may be logical or factors. A discrete variable is followed by its
 #'   values. One whose length varies is followed by its length, and by the mean,
-#'   spread and extremes of its values.
+#'   spread and extremes of its values. If it is a list, matrix or array of like
+#'   components, each of their elements is followed in that way.
 #'   A distribution gives `theta` as a vector, which [split_point()] can shape.
 #' @param simulate A `function(theta)` that returns data: a vector, matrix, data
 #'   frame or list of these, whose size may vary.

@@ -25,7 +25,7 @@ judge_sweep <- function(trial, judge, experiment_for, alpha, limits) {
       moved[[i]] <<- what_moves(on(i), experiment, own)
       leave_out(experiment, !moved[[i]]$features)
     })
-    if (alone[[i]]$verdict == "fail" && !is.null(alone[[i]]$evidence)) {
+    if (alone[[i]]$verdict == "fail") {
       effort <- min(limits$budget, 10 * alone[[i]]$transitions + 1e4)
       own <- share_of_time(replace(limits, "budget", effort), 1 / (i + 1))
       alone[[i]] <- allow_for_collapsing(i, alone, moved, \(block, idle) {
@@ -55,7 +55,7 @@ what_moves <- function(trial, experiment, limits) {
 # A draw with later variables integrated out is not invariant alone, but is with
 # the updates that then redraw them. So update `i` is wrong only if it also
 # fails with all that follow it; or, if one of those is wrong itself, in what
-# none of them moves.
+# none of them moves. Alone it may even leave the support.
 allow_for_collapsing <- function(i, alone, moved, judge_block) {
   later <- seq_along(alone)[-seq_len(i)]
   if (length(later) == 0) {
@@ -68,7 +68,8 @@ allow_for_collapsing <- function(i, alone, moved, judge_block) {
   } else {
     judge_block(i, Reduce(`|`, lapply(moved[later], `[[`, "features"), idle))
   }
-  if (check$verdict != "fail") {
+  left_support <- length(wrong) > 0 && is.null(check$evidence)
+  if (check$verdict != "fail" || left_support) {
     alone[[i]]$verdict <- "inconclusive"
     alone[[i]]$diagnosis <- sentence(
       "it does not preserve the target alone, as is right for a draw with",

@@ -200,7 +200,7 @@ has_hidden_state <- function(trial, drawn, steps = 16) {
 # The ends of chains, without whatever else their states carry.
 bare_points <- function(trial, chains) {
   space <- trial$space
-  if (!any(vapply(leaves_of(space$variables), is_varying_length, NA))) {
+  if (!has_varying_length(space)) {
     starting_points(trial$kernel, space, chains$end)
   } else if (is.list(space$like)) {
     lapply(chains$ends, function(end) end[names(end) %in% names(space$like)])

@@ -68,6 +68,7 @@ list_chains <- function(draws, wanted) {
   if (!is.null(points)) {
     return(list(points))
   }
+  draws <- with_draw_first(draws, wanted$space$variables)
   if (holds_variables(draws, wanted)) {
     return(list(bind_variables(in_own_order(draws, wanted$space$like))))
   }
@@ -76,6 +77,19 @@ list_chains <- function(draws, wanted) {
     return(list(do.call(rbind, draws)))
   }
   unlist(lapply(draws, as_chains, wanted), recursive = FALSE)
+}
+
+# Generators of matrices, such as rWishart(), put the draw last.
+with_draw_first <- function(draws, variables) {
+  for (name in intersect(names(draws), names(variables))) {
+    shape <- dim(variables[[name]])
+    given <- dim(draws[[name]])
+    if (length(shape) == 2 && length(given) == 3 && all(given[-3] == shape) &&
+          any(given[-1] != shape)) {
+      draws[[name]] <- aperm(draws[[name]], c(3, 1, 2))
+    }
+  }
+  draws
 }
 
 # The columns of each variable, in the order of its elements' names in `like`.

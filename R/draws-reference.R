@@ -8,7 +8,8 @@
 #' @param draws The trusted draws, without warm-up, in any form that
 #'   [check_draws()] reads. Their columns' names name the variables.
 #' @param variables The names of the variables to keep, with or without indices.
-#'   By default, all that are not bookkeeping.
+#'   By default, all but bookkeeping: row numbers, text, names that end in `__`,
+#'   and such names as `chain`, `iteration`, `draw`, `lp` and `deviance`.
 #' @return A [distribution].
 #' @examples
 #' set.seed(1)

@@ -108,25 +108,3 @@ refuse_long_form <- function(wanted) {
     "one in long form, with columns of indices. Reshape it to wide form"
   )
 }
-
-# Replaces the labels of the space's factors by their codes.
-encode_labels <- function(draws, space) {
-  encode <- function(values, name) {
-    column <- match(TRUE, space$names == name | column_variables(space) == name)
-    codes <- column_levels(space)[[column]]
-    if (is.null(codes)) {
-      return(values)
-    }
-    `dim<-`(unname(codes[as.character(values)]), dim(values))
-  }
-  is_labels <- function(x) is.factor(x) || is.character(x)
-  if (is_labels(draws)) {
-    return(encode(draws, space$names[[1]]))
-  }
-  if (is.list(draws) && rlang::is_named(draws)) {
-    for (name in names(Filter(is_labels, unclass(draws)))) {
-      draws[[name]] <- encode(draws[[name]], name)
-    }
-  }
-  draws
-}

@@ -10,7 +10,8 @@
 #' * A `new_kernel()`, for a sampler whose state is more than a point.
 #' * A named list of these, which is a sweep of updates in that order.
 #'
-#' A named vector gets its names back after each call that loses them.
+#' A named vector gets its names back after each call that loses them, and its
+#' shape after one that returns its variables as a list.
 #'
 #' @section Hidden state:
 #' A pseudo-marginal sampler carries an estimate of the likelihood, and parallel
@@ -83,9 +84,10 @@ is_kernel <- function(x) inherits(x, "mcmclab_kernel")
 # Any form of kernel as an object whose `step` can be called with a state and
 # then `further` arguments: the data if `with_data`, or else a named list like
 # those to come. It also knows whether it `counts` steps, the `callee` by which
-# the user would call it, and for a sweep its `updates`.
+# the user would call it, and for a sweep its `updates`, among which a reference
+# sampler takes `no_data`.
 as_kernel <- function(kernel, with_data = FALSE, arg = "kernel",
-                      further = if (with_data) list(NULL)) {
+                      further = if (with_data) list(NULL), in_sweep = FALSE) {
   callee <- quote(kernel$step)
   if (is.function(kernel)) {
     kernel <- new_kernel(kernel)
@@ -94,30 +96,40 @@ as_kernel <- function(kernel, with_data = FALSE, arg = "kernel",
     kernel <- do.call(new_kernel, kernel[names(formals(new_kernel))])
   } else if (is.vector(kernel, "list") && has_distinct_names(kernel)) {
     args <- paste0(arg, "$", names(kernel))
-    updates <- Map(as_kernel, kernel, with_data, args, list(further))
+    updates <- Map(as_kernel, kernel, with_data, args, list(further), TRUE)
     return(sweep_of(updates, arg))
   } else {
     abort_argument(
-      arg, "a function, a `new_kernel()` or a named list of these",
-      describe(kernel)
+      arg, "a function, a `new_kernel()` or a named list of these, no name twice",
+      if (is.list(kernel) && rlang::is_named(kernel)) {
+        paste("a list named", quote_names(names(kernel)))
+      } else {
+        describe(kernel)
+      }
     )
   }
+  # What a sweep passes on is data, and is a count only if it is called so.
+  is_data <- with_data || (in_sweep && !"steps" %in% names(further))
+  kernel$no_data <- is_data && !with_data &&
+    inherits(kernel$step, "mcmclab_sampler")
+  if (kernel$no_data) further <- list()
   plain <- length(further) == 0 && length(formals(kernel$step)) == 1
-  kernel$counts <- !plain && counts_steps(kernel$step, further, with_data, arg)
+  kernel$counts <- !plain &&
+    counts_steps(kernel$step, further, with_data, is_data, arg)
   kernel$callee <- callee
   kernel
 }
 
 # Whether `step` has an argument `steps` that the `further` ones leave free. It
 # must need nothing else.
-counts_steps <- function(step, further, with_data, arg) {
+counts_steps <- function(step, further, with_data, is_data, arg) {
   signature <- args(step) %||% function(...) NULL
   formals <- formals(signature)
   first <- if (with_data) "`function(theta, data)`" else "`function(x)`"
   if (with_data && identical(names(formals)[1], "data")) {
     abort_argument(arg, paste("a", first), "one that takes `data` first")
   }
-  if (with_data && "steps" %in% names(formals)) further$steps <- 1
+  if (is_data && "steps" %in% names(formals)) further$steps <- 1
   given <- tryCatch(
     names(match.call(signature, as.call(c(quote(step), NA, further)))),
     error = function(error) {
@@ -136,7 +148,7 @@ counts_steps <- function(step, further, with_data, arg) {
       )
     )
   }
-  "steps" %in% names(formals) && (with_data || !"steps" %in% given)
+  "steps" %in% names(formals) && (is_data || !"steps" %in% given)
 }
 
 assert_taken <- function(given, taken, arg) {
@@ -167,6 +179,9 @@ sweep_of <- function(updates, arg = "kernel") {
 # A function that makes one transition of a state.
 state_mover <- function(kernel) {
   step <- kernel$step
+  if (isTRUE(kernel$no_data)) {
+    return(function(state, ...) step(state))
+  }
   if (kernel$counts) function(state, ...) step(state, ..., steps = 1) else step
 }
 

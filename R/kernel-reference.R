@@ -65,7 +65,7 @@ NULL
 #' @importFrom stats rexp rnorm runif
 #' @export
 kernel_rwm <- function(target, scale) {
-  assert_distribution(target, "density")
+  assert_untied(assert_distribution(target, "density"))
   scale <- as_per_coordinate(scale, target, above = 0)
   discrete <- which(is_discrete(space_of(target)))
   new_sampler("Random walk", target, function(x, current, log_p) {

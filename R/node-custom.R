@@ -26,7 +26,8 @@
 #'   over the coordinates, or named by variable, as in `c(sigma = 0)`.
 #' @param domains For variables whose elements are tied together, a character
 #'   vector named by variable, such as `c(w = "simplex")`. The others are
-#'   `"positive_definite"` and `"correlation"`.
+#'   `"positive_definite"` and `"correlation"`. Such a target serves the checks,
+#'   but not [transform_unconstrain()] or the reference samplers.
 #' @return A [distribution].
 #' @examples
 #' # A count and its rate.
@@ -120,6 +121,17 @@ refuse_result <- function(name, result, space) {
 
 #' @export
 domains_of.custom_node <- function(node) node$domains
+
+#' @export
+unconstrained.custom_node <- function(node) {
+  if (any(gathered(node$domains, "type") %in% tied_domains)) {
+    abort_argument(
+      "dist", "a target of your own without `domains`",
+      "one with them: write its density in free coordinates, with the Jacobian"
+    )
+  }
+  NextMethod()
+}
 
 #' @export
 support_box.custom_node <- function(node) {

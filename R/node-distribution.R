@@ -11,7 +11,8 @@
 #' travels to parallel workers. The functions that [log_density_fn()] makes
 #' from it do too, but for `dput()`. One that was loaded, or altered by hand, is
 #' built again when first used. So it gives an error or the distribution that it
-#' now describes.
+#' now describes. Of your own functions, `dput()` keeps only the code, and not
+#' the variables that they enclose.
 #'
 #' @section Points are rows:
 #' A matrix or data frame holds one point a row. A plain vector is one point or,

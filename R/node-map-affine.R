@@ -26,7 +26,11 @@ as_linear_map <- function(map, dist) {
       describe(map)
     )
   }
-  matrix(as_numbers(c(entries), arg = "A"), dimension)
+  names <- if (!is.null(dimnames(entries))) space_of(dist)$names
+  places <- lapply(list(rownames(entries), colnames(entries)), \(labels) {
+    named_places(labels, names, "A") %||% TRUE
+  })
+  matrix(as_numbers(c(entries[places[[1]], places[[2]]]), arg = "A"), dimension)
 }
 
 # C has a routine for each of three forms.

@@ -23,7 +23,8 @@
 #'   use [transform_unconstrain()] first.
 #' @param A A square matrix, or a vector that is the diagonal of one, or one
 #'   number that scales every coordinate. It must not be singular to working
-#'   precision once its rows and columns are scaled.
+#'   precision once its rows and columns are scaled. Names on these are matched
+#'   to the [variables][variable_names].
 #' @param b A vector of shifts, or one number that shifts every coordinate.
 #' @param k The exponent, above -1/2 and at most 1e6. Tails are heavier for
 #'   `k > 0` and lighter for `k < 0`.

@@ -16,7 +16,11 @@ plot_margin <- function(exact, draws, chains, column, xlim, ylim, space) {
       ggplot2::aes(.data$x, .data$density),
       colour = plot_colours[["exact"]], linewidth = 0.7
     ) +
-    (if (discrete) ggplot2::scale_x_continuous(breaks = whole_breaks)) +
+    (if (discrete) {
+      # The names of a factor's codes become the labels.
+      codes <- column_levels(space)[[column]]
+      ggplot2::scale_x_continuous(breaks = codes %||% whole_breaks)
+    }) +
     ggplot2::coord_cartesian(xlim, ylim, expand = FALSE) +
     ggplot2::labs(
       x = axis_titles(space)[[column]],

@@ -57,10 +57,20 @@ plot_pairs <- function(exact, draws, chains, coordinates, limits, space) {
       guide = if (is.null(draws)) "none" else chain_guide(factor(chains))
     ) +
     ggplot2::labs(caption = caption_of(
-      if (any(discrete)) "Whole numbers are jittered", hidden_caption(shown)
+      if (any(discrete)) "Whole numbers are jittered",
+      levels_caption(space, coordinates), hidden_caption(shown)
     )) +
     theme_mcmclab() +
     ggplot2::theme(strip.placement = "outside")
+}
+
+# The panels share one scale, which cannot label each factor's levels.
+levels_caption <- function(space, coordinates) {
+  flat_values(Map(function(codes, name) {
+    if (length(codes) > 0) {
+      paste0(name, ": ", toString(paste(codes, "=", names(codes)), width = 60))
+    }
+  }, column_levels(space)[coordinates], column_labels(space)[coordinates]))
 }
 
 as_coordinates <- function(coordinates, space) {

@@ -53,6 +53,7 @@ plot.mcmclab_record <- function(x, target = x$target, ..., transitions = NULL,
       breakdowns(x, columns)
     ) +
     ggplot2::geom_point(data = start, shape = 1, size = 3) +
+    whole_axes(c(if (trace) TRUE, scene$discrete)) +
     plane_coordinates(
       limits[[1]], limits[[2]],
       equal = !trace && has_like_scales(limits[[1]], limits[[2]])
@@ -64,6 +65,13 @@ plot.mcmclab_record <- function(x, target = x$target, ..., transitions = NULL,
     ) +
     theme_mcmclab() +
     ggplot2::theme(legend.position = "right", plot.caption.position = "plot")
+}
+
+whole_axes <- function(discrete) {
+  list(
+    if (discrete[[1]]) ggplot2::scale_x_continuous(breaks = whole_breaks),
+    if (discrete[[2]]) ggplot2::scale_y_continuous(breaks = whole_breaks)
+  )
 }
 
 # How many transitions can be told apart in one picture.

@@ -81,10 +81,11 @@ stan_columns <- function(names, wanted) {
 }
 
 # The column of each variable. read.csv turns "beta[1]" into "beta.1.", and
-# CmdStan writes "beta.1". An array of one element may be "beta[1]" or "beta".
-# Capitals and outer spaces are ignored where that leaves no doubt.
+# CmdStan writes "beta.1", and nimble "S[1, 2]". An array of one element may be
+# "beta[1]" or "beta". Capitals and outer spaces are ignored where that leaves
+# no doubt.
 match_variables <- function(names, variables) {
-  plain <- function(x) sub("\\.+$", "", make.names(x))
+  plain <- function(x) gsub("\\.+$|(\\.)\\.+", "\\1", make.names(x))
   exact <- match(variables, names)
   if (!anyNA(exact) || !any(nzchar(names))) {
     return(exact)
@@ -100,8 +101,15 @@ match_variables <- function(names, variables) {
     }
     alike <- match(folded(variables), folded(names), incomparables = NA)
     found[is.na(found)] <- alike[is.na(found)]
+    joined <- match(unlisted_names(variables), names)
+    if (!anyNA(joined) && !anyDuplicated(joined)) found <- joined
   }
   found
+}
+
+# c(beta = 1:2) calls "beta[1]" "beta1".
+unlisted_names <- function(variables) {
+  gsub("]", "", gsub("[", "", variables, fixed = TRUE), fixed = TRUE)
 }
 
 drop_bookkeeping <- function(columns, wanted) {
@@ -190,7 +198,10 @@ refuse_columns <- function(columns, wanted) {
   if (any(nzchar(names(columns)))) {
     got <- sprintf("%s (%s)", got, quote_names(names(columns)))
   }
-  advice <- if (rows == wanted$dimension) {
+  absent <- is.na(match_variables(names(columns), wanted$variables))
+  advice <- if (any(absent) && !all(absent)) {
+    paste(", which lack", quote_names(wanted$variables[absent]))
+  } else if (rows == wanted$dimension) {
     paste0(
       " and ", count_of(rows, "row"),
       ". It looks transposed: points are rows, so use `t()`"

@@ -17,6 +17,33 @@ unpack_point <- function(space, x, like = space$like) {
   unpack_points(space, x, like)[[1]]
 }
 
+# A list of variables as the vector with these column names that it stands for.
+# One that holds anything more or less stays as it is.
+flattened_for_c <- function(request) {
+  point <- request[[1]]
+  names <- request[[2]]
+  leaves <- if (is_listed_point(point)) leaves_of(point)
+  if (sum(lengths(leaves)) != length(names) ||
+        !all(vapply(leaves, is_numbers, NA))) {
+    return(point)
+  }
+  places <- match(names, flat_values(Map(element_names, leaves, names(leaves))))
+  if (anyNA(places) || anyDuplicated(places)) {
+    return(point)
+  }
+  stats::setNames(as.double(flat_values(leaves))[places], names)
+}
+
+# A vector with other names gets these: in order, unless c() or unlist() made
+# its names from the variables'.
+renamed_for_c <- function(request) {
+  point <- request[[1]]
+  names <- request[[2]]
+  places <- match(unlisted_names(names), names(point))
+  if (!anyNA(places) && !anyDuplicated(places)) point <- point[places]
+  `names<-`(c(point), names)
+}
+
 # What stops `point` from being packed, to follow "not" or "returned"; or NULL.
 describe_misfit <- function(space, point) {
   misfit <- .Call(C_find_misfit, space$like, space$variables, point)

@@ -47,6 +47,7 @@ points_of <- function(x, space, arg = deparse(substitute(x))) {
   if (is_listed_point(x)) {
     return(rbind(as_packed(x, space, arg, finite = FALSE), deparse.level = 0))
   }
+  if (is.data.frame(x)) x <- encode_labels(x, space)
   if (is.matrix(x) && identical(dim(x), dim(space$like))) x <- c(x)
   places <- named_places(point_labels(x, space$size), space$names, arg)
   if (!is.null(places)) {
@@ -110,4 +111,26 @@ table_points <- function(table, dimension, arg) {
     as.double(unlist(numbers, use.names = FALSE)), nrow(table), length(columns),
     dimnames = list(NULL, names(columns))
   )
+}
+
+# Replaces the labels of the space's factors by their codes.
+encode_labels <- function(points, space) {
+  encode <- function(values, name) {
+    column <- match(TRUE, space$names == name | column_variables(space) == name)
+    codes <- column_levels(space)[[column]]
+    if (is.null(codes)) {
+      return(values)
+    }
+    `dim<-`(unname(codes[as.character(values)]), dim(values))
+  }
+  is_labels <- function(x) is.factor(x) || is.character(x)
+  if (is_labels(points)) {
+    return(encode(points, space$names[[1]]))
+  }
+  if (is.list(points) && rlang::is_named(points)) {
+    for (name in names(Filter(is_labels, unclass(points)))) {
+      points[[name]] <- encode(points[[name]], name)
+    }
+  }
+  points
 }

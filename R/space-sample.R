@@ -20,7 +20,7 @@ common_template <- function(values, top = FALSE) {
       common_template(lapply(values, .subset2, name))
     })
   } else if (!same_length) {
-    varying_length
+    varying_template(values)
   } else if (is.list(first)) {
     lapply(seq_along(first), function(k) {
       common_template(lapply(values, `[[`, k))

@@ -88,7 +88,7 @@ leaf_domain <- function(x) {
 # As Stan and JAGS write them: "sigma", "beta[2]", "Sigma[1,2]".
 element_names <- function(x, name) {
   if (is_varying_length(x)) {
-    return(sprintf("%s(%s)", names(x), name))
+    return(summary_names(x, name))
   }
   if (length(x) == 1) {
     return(name)
@@ -96,15 +96,6 @@ element_names <- function(x, name) {
   index <- arrayInd(seq_along(x), if (is.array(x)) dim(x) else length(x))
   sprintf("%s[%s]", name, do.call(paste, c(asplit(index, 2), sep = ",")))
 }
-
-# Stands in a template for a variable whose length varies. It is packed as these
-# summaries (src/numeric/summary.h), and cannot be unpacked.
-varying_length <- structure(
-  c(length = 0, mean = 0, sd = 0, min = 0, max = 0),
-  class = "mcmclab_varying"
-)
-
-is_varying_length <- function(x) inherits(x, "mcmclab_varying")
 
 # Names for messages and plots, also where the user gave none.
 column_labels <- function(space) {

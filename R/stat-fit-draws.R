@@ -51,10 +51,6 @@ holds_by_name <- function(draws, space) {
   !anyNA(match_variables(found, space$names))
 }
 
-has_varying_length <- function(space) {
-  any(vapply(leaves_of(space$variables), is_varying_length, NA))
-}
-
 # A theta of the `whole` space, as a point of a `part` of it.
 restrict_theta <- function(theta, whole, part) {
   if (!has_varying_length(part)) {

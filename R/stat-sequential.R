@@ -244,6 +244,8 @@ weigh_evidence <- function(game) {
   apart <- rep(single_length_weight / rungs, rungs)
   shares <- c(apart, 1 - sum(apart))
   wealth <- vapply(tallies, log_wealth, game$weight)
+  # A gross error would outgrow any weight, however small.
+  wealth[which(game$experiment$features$idle), ] <- 0
   by_view <- log_weighted_sums(t(wealth), game$weight)
   by_feature <- log_weighted_sums(wealth, shares) + log(game$weight)
   total <- log_weighted_sums(t(by_view), shares)

@@ -98,7 +98,8 @@ evaluate_for_c <- function(request) {
 # A matrix of `slopes` in the form and order of the points `x`.
 shaped_like <- function(slopes, x, space) {
   if (is.list(x) && !is.data.frame(x)) {
-    return(unpack_point(space, slopes, space$variables))
+    slopes <- unpack_point(space, slopes, space$variables)
+    return(slopes[order(match(names(slopes), names(x)))])
   }
   labels <- point_labels(x, space$size)
   places <- named_places(labels, space$names, "x")

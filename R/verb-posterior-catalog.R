@@ -120,6 +120,15 @@ binary_entries <- function() {
   )
 }
 
+# The function with its data, which are plain vectors, written into its code.
+# That is all that dput() keeps.
+self_contained <- function(f) {
+  data <- Filter(is.numeric, as.list(environment(f)))
+  rlang::new_function(
+    formals(f), do.call(substitute, list(body(f), data)), baseenv()
+  )
+}
+
 tabulated_entries <- function() {
   geyser <- geyser_mixture()
   list(
@@ -130,12 +139,12 @@ tabulated_entries <- function() {
     ),
     change_point = posterior_entry(
       "The year that coal mines grew safer", 1, "target_tabulated",
-      log_density = coal_change_point(), like = list(year = 1890L),
-      lower = 1851, upper = 1961
+      log_density = self_contained(coal_change_point()),
+      like = list(year = 1890L), lower = 1851, upper = 1961
     ),
     variable_selection = posterior_entry(
       "Which of 15 variables explain crime", 15, "target_tabulated",
-      log_density = crime_selection(),
+      log_density = self_contained(crime_selection()),
       like = lapply(MASS::UScrime[1:15], function(column) TRUE)
     )
   )
@@ -160,7 +169,7 @@ geyser_mixture <- function() {
     shares <- stats::plogis(cbind(log_odds, -log_odds, deparse.level = 0))
     list(mu = colSums(counts * shares * gaps) / 36 - (x$mu - 70) / 400)
   }
-  list(log_density = log_density, gradient = gradient)
+  lapply(list(log_density = log_density, gradient = gradient), self_contained)
 }
 
 # Yearly counts of explosions are Poisson, with one rate up to `year` and
@@ -182,11 +191,11 @@ crime_selection <- function() {
   data <- as.matrix(MASS::UScrime)
   logged <- colnames(data) != "So"
   data[, logged] <- log(data[, logged])
-  correlation <- unname(stats::cor(data))
+  correlation <- c(stats::cor(data))
   n <- nrow(data)
   function(x) {
     kept <- c(unlist(x, use.names = FALSE), TRUE)
-    root <- chol.default(correlation[kept, kept])
+    root <- chol.default(matrix(correlation, length(kept))[kept, kept])
     unexplained <- root[[length(root)]]^2
     (n - sum(kept)) / 2 * log1p(n) - (n - 1) / 2 * log1p(n * unexplained) -
       length(x) * log(2)

@@ -98,8 +98,11 @@ static SEXP evaluate_in_r(SEXP dist, SEXP x, wanted want) {
 static SEXP evaluate_list(SEXP dist, const tree *whole, SEXP x, wanted want) {
   SEXP like = list_element(VECTOR_ELT(whole->named, CACHE_SPACE), "variables");
   SEXP packed = PROTECT(new_doubles(whole->root.dimension));
-  const bool plain = !Rf_isObject(x) && !Rf_isArray(x) &&
-                     Rf_getAttrib(x, R_NamesSymbol) != R_NilValue;
+  SEXP names = Rf_getAttrib(x, R_NamesSymbol);
+  /* A gradient comes in the order of the point. */
+  const bool plain = !Rf_isObject(x) && !Rf_isArray(x) && names != R_NilValue &&
+                     (want == WANT_DENSITY ||
+                      same_names(names, Rf_getAttrib(like, R_NamesSymbol)));
   if (!plain || !pack_point(like, x, REAL(packed), 1)) {
     UNPROTECT(1);
     return evaluate_in_r(dist, x, want);

@@ -63,21 +63,22 @@ static bool holds_numbers(SEXP x) {
          (TYPEOF(x) == INTSXP && !Rf_isFactor(x));
 }
 
-/* A variable whose length varies is followed by summaries of its values. */
+/* A variable whose length varies is followed by that length, and by summaries
+ * of each column of its values: see R/space-varying.R. */
 static bool pack_summaries(SEXP like, SEXP value, packing *to) {
-  SEXP flat = PROTECT(call_package_function("flat_values", value));
-  const bool fits = flat == R_NilValue || Rf_isFactor(flat) ||
-                    (holds_numbers(flat) && XLENGTH(flat) <= INT_MAX);
+  SEXP x = PROTECT(
+      call_package_function("varying_values_for_c", Rf_list2(like, value)));
+  const bool fits = x != R_NilValue;
   if (fits) {
-    SEXP x = PROTECT(flat == R_NilValue ? new_doubles(0)
-                                        : Rf_coerceVector(flat, REALSXP));
-    double summary[SUMMARY_SIZE];
-    summarise_sample(LENGTH(x), REAL_RO(x), summary);
-    /* The count is of finite values, and any other must show. */
-    summary[0] = summary[0] == LENGTH(x) ? (double)Rf_length(value) : NAN;
-    for (int k = 0; k < LENGTH(like) && k < SUMMARY_SIZE; k++)
-      put(to, summary[k]);
-    UNPROTECT(1);
+    const int rows = Rf_nrows(x), columns = Rf_ncols(x);
+    put(to, rows);
+    for (R_xlen_t j = 0; j < columns; j++) {
+      double summary[SUMMARY_SIZE];
+      summarise_sample(rows, REAL_RO(x) + j * rows, summary);
+      /* The count is of finite values, and any other must show. */
+      for (int k = 1; k <= (LENGTH(like) - 1) / columns; k++)
+        put(to, summary[0] == rows ? summary[k] : NAN);
+    }
   }
   UNPROTECT(1);
   return fits;
@@ -158,12 +159,24 @@ bool pack_point(SEXP like, SEXP point, double *out, R_xlen_t stride) {
   return pack(like, point, &(packing){.out = out, .stride = stride});
 }
 
+static bool is_wholly_named(SEXP x) {
+  SEXP names = names_of(x);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); i++)
+    if (STRING_ELT(names, i) == R_BlankString)
+      return false;
+  return names != R_NilValue;
+}
+
 SEXP with_names_of(SEXP point, SEXP before) {
   SEXP names = holds_numbers(before) ? names_of(before) : R_NilValue;
+  if (names != R_NilValue && TYPEOF(point) == VECSXP)
+    return call_package_function("flattened_for_c", Rf_list2(point, names));
   if (names == R_NilValue || !holds_numbers(point) ||
       XLENGTH(point) != XLENGTH(names) || same_names(names_of(point), names) ||
       reordering(point, before) != R_NilValue)
     return point;
+  if (is_wholly_named(point))
+    return call_package_function("renamed_for_c", Rf_list2(point, names));
   point = PROTECT(Rf_shallow_duplicate(point));
   Rf_setAttrib(point, R_DimSymbol, R_NilValue);
   Rf_setAttrib(point, R_NamesSymbol, names);

@@ -51,7 +51,7 @@ static SEXP summarise_samples(SEXP values, SEXP lengths) {
 
 /* A kernel fed such a state might never return. */
 static bool is_plainly_broken(SEXP state, R_xlen_t size) {
-  if (Rf_xlength(state) < size)
+  if (TYPEOF(state) != VECSXP && Rf_xlength(state) < size)
     return true;
   if (TYPEOF(state) != REALSXP)
     return false;

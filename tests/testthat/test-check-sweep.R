@@ -63,3 +63,18 @@ test_that("thousands of latent variables are followed together", {
   )
   expect_match(check$diagnosis, "never moved u[300]", fixed = TRUE)
 })
+
+test_that("a collapsed draw may be grossly off until the later one is made", {
+  set.seed(6)
+  verdicts <- function(sd, used) {
+    target <- independent(a = std_normal(1), b = std_normal(1)) |>
+      transform_linear(rbind(c(1, 0), c(1, sd)))
+    check_kernel(budget = 1e4, target = target, list(
+      a = function(x) replace(x, "a", rnorm(1)),
+      b = function(x) replace(x, "b", rnorm(1, x[["a"]], used))
+    ))$updates$verdict
+  }
+  expect_identical(verdicts(0.01, 0.01), c("inconclusive", "pass"))
+  expect_identical(verdicts(0.01, 0.013), c("inconclusive", "fail"))
+  expect_identical(verdicts(0.8, 1), c("inconclusive", "fail"))
+})

@@ -202,3 +202,52 @@ test_that("a variable whose length varies is followed", {
   check <- check_calibration(prior, simulate, fit(4), 100)
   expect_match(check$diagnosis[1], "length(mu)", fixed = TRUE)
 })
+
+test_that("each element of a varying number of components is followed", {
+  set.seed(8)
+  rows <- function(stretch = 1) {
+    k <- 1 + rpois(1, 2)
+    cbind(mean = rnorm(k, 100, 20), sd = stretch * rgamma(k, 2, 2))
+  }
+  forms <- list(identity, t, \(x) x[, ], \(x) apply(x, 1, as.list))
+  for (form in forms) {
+    prior <- function(stretch = 1) list(m = form(rows(stretch)))
+    points <- replicate(50, prior(), simplify = FALSE)
+    space <- space_of_sample(points, "prior")
+    x <- rows()
+    packed <- stats::setNames(pack_point(space, list(m = form(x))), space$names)
+    expect_equal(
+      packed[c("length(m)", "mean(m.mean)", "max(m.sd)")],
+      c(nrow(x), mean(x[, 1]), max(x[, 2])),
+      ignore_attr = TRUE
+    )
+  }
+  check <- check_joint(prior, \(theta) rnorm(1), \(theta, data) prior(1.5))
+  expect_match(check$diagnosis[1], "m.sd", fixed = TRUE)
+})
+
+test_that("a kernel may return the variables of its vector in another form", {
+  init <- c(a = 0, `b[1]` = 0, `b[2]` = 0)
+  for (form in list(identity, unlist)) {
+    kernel <- function(x) form(list(b = unname(x[2:3]) + 1:2, a = x[[1]] - 1))
+    expect_equal(run_chain(kernel, init, 2)[2, ], init + c(-2, 2, 4))
+  }
+  set.seed(9)
+  target <- independent(a = prior_normal(5), b = std_normal(2))
+  exact <- function(x) list(b = rnorm(2), a = rnorm(1, 5))
+  expect_passes(check_kernel(exact, target, budget = 3000))
+})
+
+test_that("the data of a sweep are never taken for a count", {
+  sweep <- list(
+    a = function(x, steps, y) replace(x, "a", steps + y),
+    b = kernel_rwm(independent(b = std_normal(1)), 0.1)
+  )
+  set.seed(1)
+  x <- run_chain(sweep, c(a = 0, b = 0), 30, 0)
+  expect_equal(unique(x[, "a"]), 1)
+  expect_gt(length(unique(x[, "b"])), 1)
+  set.seed(1)
+  expect_identical(run_chain(sweep, c(a = 0, b = 0), 30, y = 0), x)
+  expect_error(kernel_rwm(prior_dirichlet(1:3), 0.1), "transform_unconstrain")
+})

@@ -16,6 +16,14 @@ test_that("every entry builds as listed, and its exact draws pass", {
   }
 })
 
+test_that("a model written in R keeps its data through dput()", {
+  for (name in c("geyser_mixture", "change_point", "variable_selection")) {
+    given <- posteriors[[name]]$arguments
+    again <- eval(str2lang(deparse1(given$log_density, "\n")), baseenv())
+    expect_equal(again(given$like), given$log_density(given$like))
+  }
+})
+
 test_that("the hand-written models are what they say", {
   geyser <- posteriors$geyser_mixture
   x <- sample_sobol(geyser, 256, FALSE)

@@ -81,3 +81,27 @@ test_that("diagnoses and plots use the names, as text", {
   pairs <- ggplot2::ggplot_build(plot(named, coordinates = c("mu", "w")))
   expect_identical(levels(pairs$layout$layout$row), columns[c(1, 4, 5)])
 })
+
+test_that("matrices, gradients and other spellings follow the names", {
+  pair <- independent(a = prior_normal(5, 1), b = prior_normal(0, 10))
+  stretch <- diag(c(3, 1))
+  dimnames(stretch) <- list(c("b", "a"), c("b", "a"))
+  variance <- exact_moments(transform_linear(pair, stretch))$variance
+  expect_equal(diag(variance), c(a = 1, b = 900))
+  expect_equal(gradient_fn(pair)(list(b = 1, a = 1)), list(b = -0.01, a = 4))
+
+  point <- list(w = c(0.4, 0.6), beta = c(1, 2), mu = 3)
+  expect_equal(log_density(named, unlist(point)), log_density(named, point))
+  labelled <- target_custom(\(x) as.double(x$g), list(g = factor(5, c(5, 1))))
+  expect_equal(log_density(labelled, data.frame(g = factor(c(1, 5)))), 2:1)
+
+  set.seed(1)
+  space <- space_of(independent(S = prior_wishart(3, diag(2)), k = pair))
+  x <- cbind(t(matrix(rWishart(5, 3, diag(2)), 4)), 1:5 / 2, 5:1 / 2)
+  colnames(x) <- space$names
+  spaced <- `colnames<-`(x, sub(",", ", ", space$names))[, 6:1]
+  expect_equal(read_draws(spaced, space)$x, x, ignore_attr = TRUE)
+  last <- list(S = array(t(x[, 1:4]), c(2, 2, 5)), k = unname(x[, 5:6]))
+  expect_equal(read_draws(last, space)$x, x, ignore_attr = TRUE)
+  expect_error(read_draws(x[, -2], space), "lack `S[2,1]`", fixed = TRUE)
+})
