@@ -49,18 +49,11 @@ examine_sweep <- function(kernel, further, density, state, key, deadline) {
   world <- new_world(
     recorder, sweep, density, pilot$tapes, pilot$starts, deadline
   )
-  findings <- tryCatch(
-    {
-      if (world$has_opaque) give_up(reasons$shape)
-      learn_sweep(world, pilot$tapes)
-      judge_states(world, pilot$starts)
-    },
-    mcmclab_unsettled = function(condition) {
-      world$reason <- condition$message
-
-      list()
-    }
-  )
+  findings <- findings_in(world, value_or_reason({
+    if (world$has_opaque) give_up(reasons$shape)
+    learn_sweep(world, pilot$tapes)
+    judge_states(world, pilot$starts)
+  }))
   found <- tabulate_findings(world, findings, pilot)
   found$effort <- paste(
     count_of(recorder$replays, "replay"), "at", count_of(world$states, "state")

@@ -102,9 +102,11 @@ site_profile <- function(world, step, test, site, w) {
     length(rows)
   )
   ranges <- apply(y, 1, function(x) diff(range(x)))
+  # An indicator also switches its coefficient on and off.
+  top <- order(ranges > 0 & world$discrete[rows], ranges, decreasing = TRUE)[1]
   drawn <- vapply(tapes, site_log_p, 0, world = world, sites = site)
   list(
-    w = w[kept], x = y[which.max(ranges), ], row = rows[which.max(ranges)],
+    w = w[kept], x = y[top, ], row = rows[top],
     spread = sum(ranges > 0), drawn = drawn, kept = kept,
     right = drawn + gathered(found[kept], "value")
   )

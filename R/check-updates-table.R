@@ -14,7 +14,11 @@ tabulate_findings <- function(world, findings, pilot) {
   world$deadline <- Inf
   advised <- lapply(groups, function(group) {
     wrong <- Find(function(found) found$verdict == "wrong", group)
-    if (!is.null(wrong)) advise(world, wrong)
+    advice <- if (!is.null(wrong)) value_or_reason(advise(world, wrong))
+    if (rlang::is_condition(advice)) {
+      advice <- list(text = "It does not keep the target.")
+    }
+    advice
   })
   rows <- Map(
     group_row, list(world), groups, places, advised

@@ -57,7 +57,7 @@ finding <- function(world, tape, step, verdict, ...) {
 unsettled <- function(world, tape, step, value) {
   world$allowance <- world$recorder$replays + most_replays + 10 * length(tape$w)
   on.exit(world$allowance <- Inf)
-  found <- tryCatch(value, mcmclab_unsettled = identity)
+  found <- value_or_reason(value)
   reason <- why_spent(world) %||% if (rlang::is_condition(found)) found$message
   if (is.null(reason)) {
     return(found)
@@ -155,7 +155,7 @@ judge_draw <- function(world, tape, step, whole) {
       if (loop) give_up(reasons$irreversible)
       return(judge_free_move(world, tape, step))
     }
-    step <- with_dead(world, witnesses_of(world, tape, sites), step)
+    step <- with_dead(world, witnesses_of(world, tape, step), step)
     if (any(step$dead)) {
       step <- with_draw_helpers(world, tape, step)
       test <- gibbs_test(world, tape, step)
@@ -164,8 +164,11 @@ judge_draw <- function(world, tape, step, whole) {
   conclude_draw(world, tape, step, test)
 }
 
-# A uniform shows what it reads only if its outcome changes, so more are tried.
-witnesses_of <- function(world, tape, sites) {
+# A uniform of this step or a later one shows what it reads only if its outcome
+# changes, so more are tried.
+witnesses_of <- function(world, tape, step) {
+  units <- c(list(step), step$after)
+  sites <- unlist(lapply(units, unit_sites, world = world, tape = tape))
   steps <- sites[site_kinds(world, tape, sites) == "step"]
   more <- lapply(seq_len(6 * (length(steps) > 0)), function(i) {
     attempt(run(world, tape, steps))

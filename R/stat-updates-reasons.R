@@ -39,6 +39,7 @@ reasons <- list(
   ),
   large = "It is too large to take apart.",
   underflow = "Its draws or their density underflow or overflow.",
+  arithmetic = "The check's own arithmetic fails on what this sweep gives:",
   rounding = paste(
     "Rounding error is too large here to tell right from wrong. The model may",
     "be ill-conditioned: centre and scale its data."

@@ -15,6 +15,16 @@ attempt <- function(value) {
   tryCatch(value, mcmclab_unsettled = function(condition) NULL)
 }
 
+# The value, or the condition that ended its search. A wrong sweep reaches
+# numbers on which any factorisation may fail, and that must not cost the user
+# the verdicts on the other updates.
+value_or_reason <- function(value) {
+  tryCatch(value, mcmclab_unsettled = identity, error = function(error) {
+    if (is_time_limit(error)) stop(error)
+    errorCondition(paste(reasons$arithmetic, conditionMessage(error)))
+  })
+}
+
 # The first of several tries that gives a value. The last may give up.
 persist <- function(times, f) {
   for (i in seq_len(times - 1)) {
@@ -27,6 +37,7 @@ persist <- function(times, f) {
 }
 
 run_once <- function(world, tape, ..., watch = NULL) {
+  force(tape)
   seen <- NULL
   if (!is.null(world$local)) {
     watch <- local_watcher(world$local, function(values) seen <<- values)

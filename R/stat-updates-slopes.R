@@ -82,6 +82,7 @@ solve_slopes <- function(jacobian, change, scales) {
     return(step)
   }
   scaled <- jacobian$matrix * rep(scales, each = length(change))
+  if (!all(is.finite(scaled))) give_up(reasons$underflow)
   sizes <- pmax(sqrt(rowSums(scaled^2)), 1e-300)
   parts <- svd(scaled / sizes)
   kept <- parts$d > 1e-9 * parts$d[1]

@@ -163,16 +163,23 @@ judge_states <- function(world, states) {
       scans && !all(world$drawn[world$read & world$varying])
     if (i > world$states && !unmet) break
     state <- states[[at[(i - 1) %% length(at) + 1]]]
-    tryCatch(
-      {
-        base <- persist(3, function() quiet_base(world, state))
-        met <- union(met, base$line)
-        findings <- c(findings, lapply(judge_state(world, base), c, state = i))
-      },
-      mcmclab_unsettled = function(condition) world$reason <- condition$message
-    )
+    found <- value_or_reason({
+      base <- persist(3, function() quiet_base(world, state))
+      met <- union(met, base$line)
+      lapply(judge_state(world, base), c, state = i)
+    })
+    findings <- c(findings, findings_in(world, found))
   }
   findings
+}
+
+# None, if there is a reason instead. It then speaks for what is left unjudged.
+findings_in <- function(world, found) {
+  if (!rlang::is_condition(found)) {
+    return(found)
+  }
+  world$reason <- found$message
+  list()
 }
 
 # The numbers that the target reads and no draw changes. Sweeps with every gate
