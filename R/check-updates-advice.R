@@ -19,6 +19,7 @@ advise <- function(world, found) {
   auxiliary <- gathered(choose_places(world, found$auxiliary), "call")
   advice$text <- paste(collapse = " ", c(
     advice$text %||% "It does not draw from the full conditional.",
+    if (test$error < Inf) unread_advice(world, step),
     if (is.null(step$gate) && test$error < Inf) {
       attempt(cache_advice(world, step, test$tapes[[1]])) %||%
         if (is.null(test$move)) attempt(order_advice(world, step, test))
@@ -32,10 +33,26 @@ advise <- function(world, found) {
   advice
 }
 
+unread_advice <- function(world, step) {
+  rows <- unlist(lapply(step$after[step$dead], own_rows, world = world))
+  names <- setdiff(world$variable[rows], world$variable[step$own])
+  if (length(names) > 0) {
+    sprintf(
+      "It does not read %s, so the check integrated that out.",
+      name_some(names)
+    )
+  }
+}
+
 support_advice <- function(world, fault) {
   label <- world$label[fault$row]
   value <- format(zapsmall(c(fault$value, 1e-3))[1], digits = 6)
-  if (!fault$missed) {
+  if (isTRUE(fault$wall)) {
+    sprintf(
+      "Its draws can leave the target's support, as one did at %s = %s.",
+      label, format(fault$value, digits = 3)
+    )
+  } else if (!fault$missed) {
     sprintf("It draws %s up to %s, beyond the target's support.", label, value)
   } else if (world$discrete[fault$row]) {
     sprintf("It misses part of the support: %s = %s has mass.", label, value)
@@ -179,10 +196,12 @@ order_advice <- function(world, step, test) {
     names <- unique(
       world$variable[unlist(lapply(ignored, own_rows, world = world))]
     )
+    own <- names %in% world$variable[step$own]
+    names[own] <- paste("other elements of", names[own])
     sprintf(
       paste(
-        "It ignores %s, on which the full conditional depends. A variable that",
-        "is integrated out must be drawn again, after this and before any use."
+        "It ignores %s, on which the full conditional depends. If that is",
+        "integrated out, it must be drawn again, after this and before any use."
       ),
       name_some(names)
     )

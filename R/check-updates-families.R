@@ -162,6 +162,10 @@ least_squares <- function(misfit, theta) {
 
 family_text <- function(law, fit, profile, label) {
   if (is.null(fit)) {
+    # A uniform, or one draw of a recipe, does not show which family is meant.
+    if (law$name == "uniform" || profile$spread > 1) {
+      return(NULL)
+    }
     return(sprintf(
       "The full conditional of %s is not of the family drawn (%s).", label,
       law$name
@@ -275,10 +279,11 @@ choice_advice <- function(world, step, test, site) {
   worst <- which.max(abs(chances$right - chances$drawn))
   forks <- length(fork_sites(world, tape, site)) > 0
   if (forks) worst <- atom_to_advise(world, test, site, chances$x, profile$row)
+  same <- chances$x == chances$x[worst]
   list(picture = if (!forks) picture, text = sprintf(
     "The full conditional gives %s = %s the chance %s.", picture$label,
     format(chances$x[worst]),
-    contrast(chances$right[worst], chances$drawn[worst])
+    contrast(sum(chances$right[same]), sum(chances$drawn[same]))
   ))
 }
 

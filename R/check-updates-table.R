@@ -134,17 +134,18 @@ coverage <- function(world, lines) {
 unexamined_rows <- function(world, groups, pilot) {
   findings <- unlist(groups, recursive = FALSE)
   covered <- world$variable %in% finding_variables(world, findings)
+  # An update that is not understood speaks for its whole variable.
+  open <- Filter(function(found) found$verdict == "not checked", findings)
+  unclear <- which(world$variable %in% finding_variables(world, open))
   unjudged <- union(
-    which(world$read & world$varying & !covered), world$unexplained
+    which(world$read & world$varying & !covered),
+    setdiff(world$unexplained, unclear)
   )
   still <- integer()
   if (length(findings) == 0 && !is.null(world$reason)) {
     unjudged <- which(world$read)
   } else {
-    still <- as.integer(never_updated(world, pilot$starts))
-    # An update that is not understood may change an element only seldom.
-    open <- Filter(function(found) found$verdict == "not checked", findings)
-    still <- still[!world$variable[still] %in% finding_variables(world, open)]
+    still <- setdiff(as.integer(never_updated(world, pilot$starts)), unclear)
   }
   row <- function(rows, advice, ...) {
     update_row(
@@ -172,7 +173,7 @@ unexamined_rows <- function(world, groups, pilot) {
 unjudged_lines <- function(world, findings) {
   met <- unlist(lapply(findings, `[`, c("lines", "proposal", "auxiliary")))
   lines <- c(
-    which(world$role %in% c("looping", "gate")),
+    which(world$role %in% c("looping", "gate")), world$unmet,
     intersect(which(world$role == "silent"), world$steps),
     setdiff(
       seq_along(world$recorder$lines), c(seq_along(world$role), world$measured)

@@ -161,11 +161,19 @@ number_calls <- function(copier, code, place) {
     return(as.call(list(copier$compiled, numbered)))
   }
   numbered <- with_control_watched(copier, numbered, head)
-  if (!nzchar(head) || !is.primitive(get0(head, baseenv()))) {
+  if (!nzchar(head) || has_frame(head)) {
     copier$places <- c(copier$places, list(c(list(call = code), place)))
     attr(numbered, "place") <- length(copier$places)
   }
   numbered
+}
+
+# The byte compiler inlines such functions as drop(), so their frames come and
+# go.
+has_frame <- function(name) {
+  f <- get0(name, baseenv(), mode = "function")
+  !is.primitive(f) &&
+    (is.null(f) || name == "eval" || !rlang::is_call(body(f), ".Internal"))
 }
 
 with_control_watched <- function(copier, code, head) {

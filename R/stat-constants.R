@@ -282,6 +282,10 @@ difference_step <- 1e-4
 # overflow.
 least_missed_mass <- 1e-5
 
+# A draw must have this share of an ordinary density where it leaves the
+# support. For a normal that is a chance of about 1 in 10,000.
+least_wall_density <- 1e-3
+
 # A move that changes the log density by more is no test of the acceptance rule:
 # right code may round so small a chance to zero.
 steepest_move <- 100

@@ -59,7 +59,7 @@ doubt_outside <- function(world, step, test) {
   dead <- gathered(step$after[step$dead], "own")
   before[dead] <- tape$x[dead]
   level <- log_target(world, as_state(world, tape, before))
-  if (level == -Inf || level < -650 && level > -750) give_up(reasons$outside)
+  if (level == -Inf || may_underflow(level)) give_up(reasons$outside)
   if (length(step$parts) > 0) give_up(reasons$surplus)
 }
 

@@ -10,7 +10,10 @@ judge_edges <- function(world, base, plan, gate, found) {
   discrete <- any(world$discrete[found$rows])
   branches <- attempt(branch_runs(world, base, gate))
   edges <- if (world$calls < few_calls) {
-    c(attempt(window_runs(world, base)), edge_runs(world, base, gate, discrete))
+    c(
+      attempt(window_runs(world, base)), edge_runs(world, base, gate, discrete),
+      attempt(end_runs(world, base, found$rows))
+    )
   }
   doubts <- c(
     reasons$ways_back, reasons$no_return, reasons$branch,
@@ -59,6 +62,27 @@ window_runs <- function(world, base) {
   lapply(if (length(sites) > 0) c(0.005, 0.995), function(p) {
     run_with(world, base, sites, site_quantiles(world, base, sites, p))
   })
+}
+
+# Runs from each end of a whole number's range. A proposal that is no walk, such
+# as a Poisson count, cannot be led there.
+end_runs <- function(world, base, rows) {
+  if (length(rows) != 1 || !world$discrete[rows] || world$has_caches) {
+    return(NULL)
+  }
+  at <- function(by) {
+    with_values(world$layout, base$state, replace(base$x, rows, base$x[rows] + by))
+  }
+  lowest <- log_target(world, base$state) + log(least_missed_mass)
+  ends <- lapply(c(-1, 1), function(side) {
+    by <- Find(
+      \(by) log_target(world, at(by + side)) < lowest, side * 0:most_tries
+    )
+    if (isTRUE(by != 0) && is_ruled_out(world, at(by + side))) {
+      run(world, from_state(world, base, at(by)))
+    }
+  })
+  Filter(Negate(is.null), ends)
 }
 
 # Each proposal is walked both ways, and the first at its longest. Two choices

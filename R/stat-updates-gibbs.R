@@ -152,9 +152,13 @@ site_choices <- function(world, tape, site, cuts = NULL) {
   }
   if (law$joint) give_up(reasons$way_back)
   a <- lapply(recycled_parameters(law, a, tape$size[call]), `[`, at)
-  w <- seq(
-    max(0, tape$w[site] - 20),
-    min(leaf_bound(law, a, "upper", 1), tape$w[site] + 20)
-  )
-  list(w = w, chance = exp(law$log_p(w, a)))
+  for (reach in c(20, 40, 80, 160)) {
+    w <- seq(
+      max(0, tape$w[site] - reach),
+      min(leaf_bound(law, a, "upper", 1), tape$w[site] + reach)
+    )
+    chance <- exp(law$log_p(w, a))
+    if (isTRUE(sum(chance) > 1 - 1e-10)) break
+  }
+  list(w = w, chance = chance)
 }

@@ -3,7 +3,8 @@
 # the `reason` why it is not checked or the `case` (a step and its test) against
 # it.
 
-judge_state <- function(world, base) {
+# With some lines `skipped`, the Metropolis steps are too.
+judge_state <- function(world, base, skipped = NULL) {
   plan <- plan_of(world, base)
   world$all_right <- TRUE
   drawn <- replace(logical(length(base$y)), gathered(plan, "own"), TRUE)
@@ -16,9 +17,11 @@ judge_state <- function(world, base) {
   find_caches(world, base, plan)
   c(
     unlist(lapply(seq_along(plan), function(i) {
-      judge_unit(world, base, plan, i)
+      if (!all(base$line[plan[[i]]$calls] %in% skipped)) {
+        judge_unit(world, base, plan, i)
+      }
     }), recursive = FALSE),
-    unlist(lapply(gates, function(line) {
+    unlist(lapply(gates[is.null(skipped)], function(line) {
       judge_gates(world, base, plan, line)
     }), recursive = FALSE)
   )
@@ -95,7 +98,10 @@ judge_unit <- function(world, base, plan, i, whole = TRUE) {
     world$all_right <- world$all_right & found$verdict == "right"
     return(list(found))
   }
-  chosen <- share_of(world, lines, length(pieces), length(base$line))
+  chosen <- share_of(
+    world, lines, length(pieces), length(base$line),
+    first_of_lines(world, base, pieces)
+  )
   parts <- judge_pieces(world, base, plan, i, pieces, chosen)
   if (length(parts) > 0) parts else list(found)
 }
@@ -122,18 +128,25 @@ is_worth_splitting <- function(found, step) {
   ))
 }
 
-# Which of `n` calls of a loop to judge at this state: those not yet judged come
-# first. `cost` is that of one run.
-share_of <- function(world, lines, n, cost) {
+# A piece for each line that no finding is about yet, however seldom it runs.
+first_of_lines <- function(world, tape, pieces) {
+  lines <- vapply(pieces, function(piece) tape$line[piece$calls[1]], 0L)
+  new <- which(!duplicated(lines) & !lines %in% world$sampled)
+  world$sampled <- union(world$sampled, lines)
+  new
+}
+
+# Which of `n` calls of a loop to judge at this state: any that are `needed`,
+# and then those not yet judged. `cost` is that of one run.
+share_of <- function(world, lines, n, cost, needed = integer()) {
   key <- paste(lines, collapse = " ")
   done <- world$judged[[key]]$done
   wanted <- max(ceiling(n / world$states), 4)
   most <- min(wanted, max(3, floor(loop_work / cost)))
   fresh <- some_of(setdiff(seq_len(n), done), most)
   again <- setdiff(seq_len(n), fresh)
-  chosen <- c(
-    fresh, utils::head(again[sample.int(length(again))], most - length(fresh))
-  )
+  again <- utils::head(again[sample.int(length(again))], most - length(fresh))
+  chosen <- unique(c(needed, fresh, again))
   world$judged[[key]] <- list(lines = lines, n = n, done = union(done, chosen))
   sort(chosen)
 }

@@ -27,12 +27,26 @@ influence <- function(world, tape, sites) {
   other <- tape$y
   runs <- if (length(sites) > 0) redraws(world, tape, sites) else list(tape)
   if (length(runs) == 0) give_up(reasons$stops)
+  # One other category changes only two elements of a vector of indicators.
+  if (sum(differs(tape$y, runs[[1]]$y) & world$discrete) > length(sites)) {
+    runs <- c(category_runs(world, tape, sites), runs)
+  }
   for (run in runs) {
     changed <- differs(tape$y, run$y)
     other[changed] <- run$y[changed]
     moved <- moved | changed
   }
   list(moved = moved, other = other)
+}
+
+# For each category, a run in which every site takes it; or NULL.
+category_runs <- function(world, tape, sites) {
+  count <- unique(over_sites(world, tape, sites, function(law, w, a) {
+    if (is.null(law$weights)) 0 else ncol(law$weights(a))
+  }))
+  if (length(count) == 1 && count <= most_tries) {
+    attempt(lapply(seq_len(count), \(k) run_with(world, tape, sites, k)))
+  }
 }
 
 is_drawing <- function(world, tape) {
@@ -103,9 +117,29 @@ share_out <- function(world, tape, units, left) {
     own <- own | (left & certain_choices(world, tape, sites, own))
     units[[i]]$own <- which(own)
     units[[i]]$other <- effect$other
+    units[[i]]$sites <- used_choices(world, tape, sites, own) %||%
+      units[[i]][["sites"]]
     left <- left & !own
   }
   units
+}
+
+# ifelse() draws a choice for every element of a variable, and keeps only some.
+# These are the sites of the `own` elements, if the others do nothing; or NULL.
+used_choices <- function(world, tape, sites, own) {
+  variable <- unique(world$variable[own])
+  used <- own[world$variable %in% variable]
+  if (any(
+    length(variable) != 1, length(used) != length(sites), all(used),
+    site_kinds(world, tape, sites) != "discrete"
+  ) || line_law(world, site_lines(tape, sites[1]))$joint) {
+    return(NULL)
+  }
+  others <- redraws(world, tape, sites[!used])
+  if (length(others) > 0 && !has_effect(tape, others[[1]])) {
+    world$masked <- union(world$masked, variable)
+    sites[used]
+  }
 }
 
 # No uniform can change a choice whose chance rounds to 1. It still belongs with

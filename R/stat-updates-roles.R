@@ -126,18 +126,25 @@ choice_made <- function(world, tape, line, key = 1234567) {
   world$recorder$key <- key
   others <- setdiff(tape$line, c(line, which(world$role != "plain")))
   drawn <- influence(world, tape, line_sites(tape, others))
-  last <- utils::tail(
-    Filter(function(k) tape$line[k] %in% others, tape_calls(tape)), 1
-  )
-  last <- last[
-    tape$rank[last] > min(tape$rank[tape$line == line], na.rm = TRUE)
-  ]
   list(
     line_pattern(world, tape), which(drawn$moved & world$read),
     if (line_law(world, line)$joint) {
-      influence(world, tape, call_sites(tape, last))$moved
+      lapply(last_turns(tape, line, others), function(call) {
+        influence(world, tape, call_sites(tape, call))$moved
+      })
     }
   )
+}
+
+# A random order shows in what the last turn of its loop moves. These are the
+# last calls of the `others` that follow a line: of all, and of the first loops.
+last_turns <- function(tape, line, others) {
+  calls <- tape_calls(tape)
+  calls <- calls[cumsum(tape$line[calls] == line) > 0]
+  calls <- calls[tape$line[calls] %in% others]
+  lines <- tape$line[calls]
+  ends <- calls[duplicated(lines) & !duplicated(lines, fromLast = TRUE)]
+  union(utils::head(ends, 3), utils::tail(calls, 1))
 }
 
 is_selector <- function(world, tapes, line) {

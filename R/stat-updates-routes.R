@@ -205,7 +205,28 @@ solve_from <- function(world, tape, sites, rows, wanted, start) {
     tape <- run_with(world, tape, sites, mirrored(world, tape, sites))
   }
   if (start > 2) tape <- run(world, tape, sites)
+  if (all(start == 3, length(sites) == 1, length(rows) == 1)) {
+    tape <- bracketed(world, tape, sites, rows, wanted[rows])
+  }
   solve_for(world, tape, sites, rows, wanted[rows])
+}
+
+# Newton's method stalls where a map is flat, as on the logit scale near a
+# bound. A run near the `wanted` value, by bisection, if the map passes it.
+bracketed <- function(world, tape, site, row, wanted) {
+  side <- function(w) {
+    sign(attempt(run_with(world, tape, site, w))$y[row] - wanted)
+  }
+  w <- tape$w[site]
+  here <- side(w)
+  reach <- w + outer(c(-1, 1), site_scales(world, tape, site) * 2^(0:5))
+  reach <- reach[reach > site_bounds(world, tape, site, "lower") &
+                   reach < site_bounds(world, tape, site, "upper")]
+  ends <- c(w, Find(function(w) isTRUE(side(w) == -here), reach))
+  for (i in seq_len(10 * (length(ends) - 1))) {
+    ends[2 - isTRUE(side(mean(ends)) == here)] <- mean(ends)
+  }
+  run_with(world, tape, site, mean(ends))
 }
 
 # The reflection about the centre of a law that is symmetric.

@@ -125,6 +125,15 @@ log_target <- function(world, state) {
   if (length(value) == 1 && is.finite(value)) value else -Inf
 }
 
+# Whether the log density says -Inf, as opposed to failing.
+is_ruled_out <- function(world, state) {
+  value <- tryCatch(world$density(state), error = function(error) NA)
+  identical(as.double(value), -Inf)
+}
+
+# Where a product of densities is about to become zero.
+may_underflow <- function(level) level < -650 && level > -750
+
 differs <- function(a, b, tolerance = 1e-12) {
   same <- a == b | abs(a - b) <= tolerance * pmin(abs(a), abs(b))
   !(same %in% TRUE | is.na(a) & is.na(b))

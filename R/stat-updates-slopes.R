@@ -173,7 +173,9 @@ steer_choices <- function(world, tape, unit, rows, wanted) {
   if (!is.null(race)) {
     return(steer_race(world, tape, race, sites, rows, wanted))
   }
-  if (length(sites) != length(rows)) give_up(reasons$unsteerable)
+  if (length(sites) != length(rows)) {
+    return(steer_indicators(world, tape, sites, rows, wanted[rows]))
+  }
   off <- function(tape) wanted[rows] - tape$y[rows]
   if (any(kinds == "step")) {
     return(steer_thresholds(world, tape, sites, off))
@@ -187,6 +189,19 @@ steer_choices <- function(world, tape, unit, rows, wanted) {
     tape <- run(world, tape, sites[!off(tape) %in% 0], "otherwise")
   }
   give_up(reasons$unsteerable)
+}
+
+# For categories that are kept as vectors of indicators, in the sites' order.
+steer_indicators <- function(world, tape, sites, rows, wanted) {
+  taken <- lapply(category_runs(world, tape, sites), function(other) {
+    wanted[other$y[rows] == 1]
+  })
+  if (length(taken) > 0 && all(lengths(taken) == length(sites))) {
+    w <- max.col(do.call(cbind, taken), "first")
+    tape <- run_with(world, tape, sites, w)
+  }
+  if (any(differs(tape$y[rows], wanted))) give_up(reasons$unsteerable)
+  tape
 }
 
 steer_thresholds <- function(world, tape, sites, off) {

@@ -66,10 +66,14 @@ has_opaque_entries <- function(world, states) {
 }
 
 # A recorded sweep from this state, as the identities need it: its unseen draws
-# seeded, and its calls numbered in order.
-record_at <- function(world, state, side = NULL) {
+# seeded, and its calls numbered in order. The lines `odd` draw widely.
+record_at <- function(world, state, side = NULL, odd = NULL) {
   tape <- from_state(world, empty_tape, state)
   tape <- run_once(world, run_once(world, tape))
+  if (length(odd) > 0) {
+    tape <- run_once(world, tape, line_sites(tape, odd), "widely")
+    tape <- run_once(world, tape, line_sites(tape, setdiff(tape$line, odd)))
+  }
   if (!is.null(side)) tape <- run(world, with_gates(world, tape, side))
   calls <- tape_calls(tape)
   tape$w <- tape$w[call_sites(tape, calls)]
@@ -170,7 +174,31 @@ judge_states <- function(world, states) {
     })
     findings <- c(findings, findings_in(world, found))
   }
-  findings
+  world$unmet <- setdiff(which(world$role == "plain"), met)
+  c(findings, faults_after_odd_choices(world, states[at[-1]], findings))
+}
+
+# Likely labels hide some faults, as when transposed counts of transitions agree
+# for a path that ends where it began. So the continuous draws of a sweep that
+# seems right are tried after unlikely ones.
+faults_after_odd_choices <- function(world, states, findings) {
+  lines <- which(world$role == "plain")
+  odd <- Filter(function(line) !is.null(line_law(world, line)$weights), lines)
+  if (any(
+    length(odd) == 0, world$calls > many_calls,
+    gathered(findings, "verdict") != "right"
+  )) {
+    return(list())
+  }
+  kept <- mget(c("judged", "unexplained"), world, ifnotfound = list(NULL))
+  on.exit(list2env(kept, world))
+  found <- lapply(states, function(state) {
+    found <- value_or_reason(
+      judge_state(world, quiet_base(world, state, odd), skipped = odd)
+    )
+    if (!rlang::is_condition(found)) lapply(found, c, state = 0)
+  })
+  Filter(function(found) found$verdict == "wrong", unlist(found, FALSE))
 }
 
 # None, if there is a reason instead. It then speaks for what is left unjudged.
@@ -200,8 +228,26 @@ never_updated <- function(world, states) {
     blank <- with_values(world$layout, state, replace(values, row, NA), values)
     log_target(world, blank) == level && level > -Inf
   }
-  rows <- which(left)
+  rows <- setdiff(which(left), pinned_rows(world, state, left))
   if (length(rows) > 200) rows else Filter(Negate(unread), rows)
+}
+
+# The `still` elements for which ifelse() discards a choice, if the target allows
+# them none of the values that the others take.
+pinned_rows <- function(world, state, still) {
+  values <- state_values(world$layout, state)
+  unlist(lapply(world$masked, function(variable) {
+    own <- world$variable == variable
+    seen <- some_of(unique(c(world$visited[own, ])), 4)
+    is_pinned <- function(row) {
+      all(vapply(setdiff(seen, values[row]), function(value) {
+        other <- with_values(world$layout, state, replace(values, row, value))
+        log_target(world, other) == -Inf
+      }, NA))
+    }
+    rows <- which(own & still)
+    if (length(seen) > 1 && all(vapply(some_of(rows, 200), is_pinned, NA))) rows
+  }))
 }
 
 # A triangular matrix, or one with a unit diagonal, whose other elements move.
@@ -221,9 +267,9 @@ fixed_by_design <- function(world, state, still) {
 
 # A sweep in which every Metropolis step is rejected. If the state carries
 # values over, it starts where another such sweep ends, so that stale ones show.
-quiet_base <- function(world, state) {
+quiet_base <- function(world, state, odd = NULL) {
   if (length(world$carried) > 0) state <- record_at(world, state, "shut")$result
-  tape <- record_at(world, state, "shut")
+  tape <- record_at(world, state, "shut", odd)
   if (!all(is.finite(tape$y[world$read]))) give_up(reasons$underflow)
   tape
 }

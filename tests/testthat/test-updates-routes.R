@@ -102,3 +102,30 @@ test_that("a move whose way back is out of reach bars a pass", {
   level <- function(x) dexp(x, log = TRUE)
   expect_false(check_updates(lopsided, level, 1)$verdict == "pass")
 })
+
+test_that("the way back is found where a transformation is flat", {
+  set.seed(20)
+  level <- function(p) dbeta(p, 0.4, 0.4, log = TRUE)
+  walk <- function(bug) {
+    function(p) {
+      new <- plogis(rnorm(1, qlogis(p), 1))
+      f <- function(p) level(p) + log(p) + if (bug) 0 else log1p(-p)
+      if (log(runif(1)) < f(new) - f(p)) new else p
+    }
+  }
+  expect_told_apart(walk, level, 0.3)
+})
+
+test_that("a count's proposal is summed, and tried at the end of its range", {
+  set.seed(21)
+  level <- function(k) if (k < 2) -Inf else dpois(k, 7, log = TRUE)
+  jump <- function(bug) {
+    function(k) {
+      j <- rpois(1, k + 1)
+      ratio <- level(j) + dpois(k, j + 1, TRUE) - level(k) -
+        dpois(j, k + 1, TRUE)
+      if (log(runif(1)) < ratio && j >= 2 + bug) j else k
+    }
+  }
+  expect_told_apart(jump, level, 6, c("fail", "inconclusive"))
+})
