@@ -84,8 +84,8 @@ with_draw_first <- function(draws, variables) {
   for (name in intersect(names(draws), names(variables))) {
     shape <- dim(variables[[name]])
     given <- dim(draws[[name]])
-    if (length(shape) == 2 && length(given) == 3 && all(given[-3] == shape) &&
-          any(given[-1] != shape)) {
+    last <- identical(given[-3], shape) & !identical(given[-1], shape)
+    if (last && length(given) == 3) {
       draws[[name]] <- aperm(draws[[name]], c(3, 1, 2))
     }
   }

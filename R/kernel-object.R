@@ -99,15 +99,24 @@ as_kernel <- function(kernel, with_data = FALSE, arg = "kernel",
     updates <- Map(as_kernel, kernel, with_data, args, list(further), TRUE)
     return(sweep_of(updates, arg))
   } else {
-    abort_argument(
-      arg, "a function, a `new_kernel()` or a named list of these, no name twice",
-      if (is.list(kernel) && rlang::is_named(kernel)) {
-        paste("a list named", quote_names(names(kernel)))
-      } else {
-        describe(kernel)
-      }
-    )
+    refuse_kernel(kernel, arg)
   }
+  kernel$callee <- callee
+  with_calling(kernel, further, with_data, in_sweep, arg)
+}
+
+refuse_kernel <- function(kernel, arg) {
+  twice <- if (is.list(kernel)) names(kernel)[duplicated(names(kernel))]
+  abort_argument(
+    arg, "a function, a `new_kernel()` or a named list of these",
+    paste0(
+      describe(kernel),
+      if (any(nzchar(twice))) paste(" that repeats", quote_names(twice))
+    )
+  )
+}
+
+with_calling <- function(kernel, further, with_data, in_sweep, arg) {
   # What a sweep passes on is data, and is a count only if it is called so.
   is_data <- with_data || (in_sweep && !"steps" %in% names(further))
   kernel$no_data <- is_data && !with_data &&
@@ -116,7 +125,6 @@ as_kernel <- function(kernel, with_data = FALSE, arg = "kernel",
   plain <- length(further) == 0 && length(formals(kernel$step)) == 1
   kernel$counts <- !plain &&
     counts_steps(kernel$step, further, with_data, is_data, arg)
-  kernel$callee <- callee
   kernel
 }
 

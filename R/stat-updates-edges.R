@@ -71,7 +71,8 @@ end_runs <- function(world, base, rows) {
     return(NULL)
   }
   at <- function(by) {
-    with_values(world$layout, base$state, replace(base$x, rows, base$x[rows] + by))
+    values <- replace(base$x, rows, base$x[rows] + by)
+    with_values(world$layout, base$state, values)
   }
   lowest <- log_target(world, base$state) + log(least_missed_mass)
   ends <- lapply(c(-1, 1), function(side) {

@@ -118,12 +118,14 @@ wall_fault <- function(world, tape, step, try, test) {
     run_with(world, tape, sites, w + share * (wide$w[sites] - w))
   }
   ends <- c(0, 1)
-  for (i in 1:20) ends[1 + is_refused(world, at(mean(ends)), step)] <- mean(ends)
+  for (i in 1:20) {
+    ends[1 + is_refused(world, at(mean(ends)), step)] <- mean(ends)
+  }
   edge <- at(ends[1])
   level <- log_extended(world, edge, step)
   fall <- sum(site_log_p(world, tape, sites) - site_log_p(world, edge, sites))
-  if (ends[2] < 0.9 && level > -Inf && !may_underflow(level) &&
-        fall < -log(least_wall_density)) {
+  likely <- isTRUE(fall < -log(least_wall_density))
+  if (all(likely, ends[2] < 0.9, level > -Inf, !may_underflow(level))) {
     rows <- own_rows(world, step)
     row <- rows[which.max(abs(edge$y - tape$y)[rows] / world$spread[rows])]
     list(row = row, value = edge$y[row], missed = FALSE, wall = TRUE)

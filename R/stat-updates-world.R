@@ -232,8 +232,8 @@ never_updated <- function(world, states) {
   if (length(rows) > 200) rows else Filter(Negate(unread), rows)
 }
 
-# The `still` elements for which ifelse() discards a choice, if the target allows
-# them none of the values that the others take.
+# The `still` elements for which ifelse() discards a choice, if the target
+# allows them none of the values that the others take.
 pinned_rows <- function(world, state, still) {
   values <- state_values(world$layout, state)
   unlist(lapply(world$masked, function(variable) {

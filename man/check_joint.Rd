@@ -20,7 +20,8 @@ check_joint(
 \code{theta}: a numeric vector, or a named list of arrays and of further lists.
 These may be logical or factors. A discrete variable is followed by its
 values. One whose length varies is followed by its length, and by the mean,
-spread and extremes of its values.
+spread and extremes of its values. If it is a list, matrix or array of like
+components, each of their elements is followed in that way.
 A distribution gives \code{theta} as a vector, which \code{\link[=split_point]{split_point()}} can shape.}
 
 \item{simulate}{A \verb{function(theta)} that returns data: a vector, matrix, data

@@ -40,7 +40,8 @@ constructors and their arguments. It survives \code{\link[=saveRDS]{saveRDS()}} 
 travels to parallel workers. The functions that \code{\link[=log_density_fn]{log_density_fn()}} makes
 from it do too, but for \code{dput()}. One that was loaded, or altered by hand, is
 built again when first used. So it gives an error or the distribution that it
-now describes.
+now describes. Of your own functions, \code{dput()} keeps only the code, and not
+the variables that they enclose.
 }
 \section{Points are rows}{
 

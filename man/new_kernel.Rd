@@ -36,7 +36,8 @@ many transitions. No other argument is ever taken for a count.
 \item A named list of these, which is a sweep of updates in that order.
 }
 
-A named vector gets its names back after each call that loses them.
+A named vector gets its names back after each call that loses them, and its
+shape after one that returns its variables as a list.
 }
 \section{Hidden state}{
 

@@ -35,7 +35,8 @@ over the coordinates, or named by variable, as in \code{c(sigma = 0)}.}
 
 \item{domains}{For variables whose elements are tied together, a character
 vector named by variable, such as \code{c(w = "simplex")}. The others are
-\code{"positive_definite"} and \code{"correlation"}.}
+\code{"positive_definite"} and \code{"correlation"}. Such a target serves the checks,
+but not \code{\link[=transform_unconstrain]{transform_unconstrain()}} or the reference samplers.}
 }
 \value{
 A \link{distribution}.

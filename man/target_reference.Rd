@@ -11,7 +11,8 @@ target_reference(draws, variables = NULL)
 \code{\link[=check_draws]{check_draws()}} reads. Their columns' names name the variables.}
 
 \item{variables}{The names of the variables to keep, with or without indices.
-By default, all that are not bookkeeping.}
+By default, all but bookkeeping: row numbers, text, names that end in \verb{__},
+and such names as \code{chain}, \code{iteration}, \code{draw}, \code{lp} and \code{deviance}.}
 }
 \value{
 A \link{distribution}.

@@ -26,7 +26,8 @@ use \code{\link[=transform_unconstrain]{transform_unconstrain()}} first.}
 
 \item{A}{A square matrix, or a vector that is the diagonal of one, or one
 number that scales every coordinate. It must not be singular to working
-precision once its rows and columns are scaled.}
+precision once its rows and columns are scaled. Names on these are matched
+to the \link[=variable_names]{variables}.}
 
 \item{b}{A vector of shifts, or one number that shifts every coordinate.}
 
