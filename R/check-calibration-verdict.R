@@ -18,7 +18,10 @@ calibration_verdict <- function(statistics, run, model, alpha) {
   flaw <- describe_unrankable(statistics, run, model)
   doubt <- flaw %||% calibration_doubt(statistics, run, model)
   if (is.null(doubt)) {
-    return(outcome("pass", describe_calibration(statistics, model), promising))
+    found <- c(
+      describe_calibration(statistics, model), describe_summarised(model$space)
+    )
+    return(outcome("pass", found, promising))
   }
   enough <- is.null(flaw) && nrow(run$ranks) >= least_simulations
   outcome("inconclusive", doubt, promising || enough)

@@ -166,7 +166,7 @@ joint_experiment <- function(trial, model, view, pilot, lengths, limits) {
     ),
     run = joint_runner(trial, view, map), uses = list(model, trial$kernel),
     must_move = stats::setNames(unfollowed, pilot$space$names[unfollowed]),
-    note = describe_pooling(view)
+    note = c(describe_pooling(view), describe_summarised(pilot$space))
   )
 }
 

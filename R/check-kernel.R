@@ -64,7 +64,8 @@
 #' [mcmclab_check]), and `advice`.
 #' An update that integrates out a later one's variables is not
 #' invariant alone, so an update is blamed only if it also fails together with
-#' those after it.
+#' those after it. One that reads a variable which an earlier one adds to the
+#' state is tested together with that.
 #'
 #' @section Parallel runs:
 #' Chains run on the current [future::plan()], with the same result for the same

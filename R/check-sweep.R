@@ -19,13 +19,22 @@ judge_sweep <- function(trial, judge, experiment_for, alpha, limits) {
   # Last first, since an update is judged in the light of those after it.
   alone <- stats::setNames(vector("list", count), names(updates))
   moved <- vector("list", count)
+  makers <- with_own_stream(first_makers(trial))
   for (i in rev(seq_len(count))) {
     own <- share_of_time(limits, 1 / (i + 1))
-    alone[[i]] <- judge(on(i), alpha / 2 / count, own, function(experiment) {
-      moved[[i]] <<- what_moves(on(i), experiment, own)
+    part <- on(makers[i]:i)
+    alone[[i]] <- judge(part, alpha / 2 / count, own, function(experiment) {
+      moved[[i]] <<- what_moves(part, experiment, own)
       leave_out(experiment, !moved[[i]]$features)
     })
-    if (alone[[i]]$verdict == "fail") {
+    if (alone[[i]]$verdict == "fail" && makers[i] < i) {
+      alone[[i]]$verdict <- "inconclusive"
+      alone[[i]]$diagnosis <- sentence(
+        "it reads a variable that", quote_names(names(updates)[makers[i]]),
+        "adds and exact draws lack, so the two fail together. Put that",
+        "variable in the prior or target to tell them apart"
+      )
+    } else if (alone[[i]]$verdict == "fail") {
       effort <- min(limits$budget, 10 * alone[[i]]$transitions + 1e4)
       own <- share_of_time(replace(limits, "budget", effort), 1 / (i + 1))
       alone[[i]] <- allow_for_collapsing(i, alone, moved, \(block, idle) {
@@ -34,6 +43,36 @@ judge_sweep <- function(trial, judge, experiment_for, alpha, limits) {
     }
   }
   with_updates(check, alone, lapply(moved, `[[`, "variables"), names(updates))
+}
+
+# For each update, its own number; or, if it reads what an earlier one adds to
+# the state, such as a latent variable, that of the first to add anything.
+first_makers <- function(trial, tries = 16) {
+  moves <- lapply(trial$kernel$updates, point_mover)
+  drawn <- trial$draw(tries)
+  makers <- seq_along(moves)
+  for (k in seq_len(tries)) {
+    move <- function(i, state) {
+      arguments <- c(list(state), drawn$data[k])
+      tryCatch(do.call(moves[[i]], arguments, TRUE), error = \(error) NULL)
+    }
+    state <- drawn$points[[k]]
+    given <- names(state)
+    first <- NULL
+    for (i in seq_len(length(moves) * is.list(state))) {
+      if (!all(names(state) %in% given)) {
+        first <- first %||% (i - 1L)
+        stream <- random_streams(1)[[1]]
+        ends <- lapply(list(state, state[given]), function(state) {
+          with_own_stream(move(i, state), stream)[given]
+        })
+        if (!identical(ends[[1]], ends[[2]])) makers[i] <- first
+      }
+      state <- move(i, state)
+    }
+    if (is.null(first)) break
+  }
+  makers
 }
 
 # The `features` and the `variables` that a kernel is seen to change.
@@ -68,8 +107,14 @@ allow_for_collapsing <- function(i, alone, moved, judge_block) {
   } else {
     judge_block(i, Reduce(`|`, lapply(moved[later], `[[`, "features"), idle))
   }
-  left_support <- length(wrong) > 0 && is.null(check$evidence)
-  if (check$verdict != "fail" || left_support) {
+  stands <- check$verdict == "fail" &&
+    (length(wrong) == 0 || is_apart_from(check, moved[later]))
+  if (stands) {
+    alone[[i]]$diagnosis <- c(alone[[i]]$diagnosis, paste(
+      "If it integrates a variable out, the fault may be in the order: that",
+      "must be drawn again before any use."
+    ))
+  } else {
     alone[[i]]$verdict <- "inconclusive"
     alone[[i]]$diagnosis <- sentence(
       "it does not preserve the target alone, as is right for a draw with",
@@ -82,6 +127,15 @@ allow_for_collapsing <- function(i, alone, moved, judge_block) {
     )
   }
   alone[[i]]
+}
+
+# Whether a failure is in a statistic of none of the variables that were
+# `moved`. Their summaries, such as a length, may follow from other variables.
+is_apart_from <- function(check, moved) {
+  !is.null(check$evidence) && !any(
+    gathered(moved, "variables") %in%
+      strsplit(leading_error(check$statistics)$quantity, "[^[:alnum:]._]+")[[1]]
+  )
 }
 
 with_updates <- function(check, alone, variables, names) {
@@ -99,7 +153,8 @@ with_updates <- function(check, alone, variables, names) {
   )
   blame <- vapply(wrong, function(i) {
     name <- quote_names(names[i])
-    paste("The update", name, "is wrong.", alone[[i]]$diagnosis[1])
+    error <- sub("^In a long run", "In a long run of it", alone[[i]]$diagnosis)
+    paste("The update", name, "is wrong.", error[1])
   }, "")
   if (length(wrong) > 0) {
     p_values <- 2 * length(alone) * gathered(alone[wrong], "p_value")

@@ -19,7 +19,7 @@ advise <- function(world, found) {
   auxiliary <- gathered(choose_places(world, found$auxiliary), "call")
   advice$text <- paste(collapse = " ", c(
     advice$text %||% "It does not draw from the full conditional.",
-    if (test$error < Inf) unread_advice(world, step),
+    if (is.null(step$gate) && test$error < Inf) unread_advice(world, step),
     if (is.null(step$gate) && test$error < Inf) {
       attempt(cache_advice(world, step, test$tapes[[1]])) %||%
         if (is.null(test$move)) attempt(order_advice(world, step, test))
@@ -47,7 +47,12 @@ unread_advice <- function(world, step) {
 support_advice <- function(world, fault) {
   label <- world$label[fault$row]
   value <- format(zapsmall(c(fault$value, 1e-3))[1], digits = 6)
-  if (isTRUE(fault$wall)) {
+  if (identical(fault$wall, "clamped")) {
+    sprintf(
+      "It is clamped at %s = %s, which gives that point mass. Truncate it.",
+      label, value
+    )
+  } else if (!is.null(fault$wall)) {
     sprintf(
       "Its draws can leave the target's support, as one did at %s = %s.",
       label, format(fault$value, digits = 3)
@@ -109,7 +114,8 @@ balance_advice <- function(world, step, test) {
   list(
     text = paste(collapse = " ", c(
       "It is not in detailed balance.", slip,
-      if (!is.null(step$gate) && !one_way) {
+      # A move that is accepted for certain does not show what its ratio reads.
+      if (all(!is.null(step$gate), !one_way, test$move$downhill | !step$dead)) {
         sprintf(
           "For one move its log ratio should be %s.",
           contrast(right, right - error)

@@ -90,7 +90,9 @@ long_labels <- c("parameter", "variable", "name", "key", "ind", "term")
 # Other long tables show by a column that counts through a grid, in the place of
 # a continuous variable.
 assert_not_indexed <- function(x, wanted) {
-  if (any(nrow(x) < 20, ncol(x) < 2, is.null(wanted$space))) {
+  named <- length(wanted$variables) > 0 &&
+    identical(colnames(x), wanted$variables)
+  if (any(named, nrow(x) < 20, ncol(x) < 2, is.null(wanted$space))) {
     return()
   }
   counts <- function(j) {

@@ -10,6 +10,18 @@ has_varying_length <- function(space) {
   any(vapply(leaves_of(space$variables), is_varying_length, NA))
 }
 
+# What a pass leaves open, or NULL.
+describe_summarised <- function(space) {
+  varying <- Filter(is_varying_length, leaves_of(space$variables))
+  if (length(varying) > 0) {
+    sentence(
+      "that covers only the length, mean, spread and extremes of",
+      paste0(name_some(names(varying)), ","), "and not which value is where.",
+      "For that, give the log likelihood in `statistics`"
+    )
+  }
+}
+
 # What stands for such `values` in a template. Components that are alike, such
 # as rows of a mean and a scale, have each element summarised apart: pooled, the
 # largest would hide an error in the rest. They lie along an array's `margin`.

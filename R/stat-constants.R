@@ -286,6 +286,9 @@ least_missed_mass <- 1e-5
 # support. For a normal that is a chance of about 1 in 10,000.
 least_wall_density <- 1e-3
 
+# A clamp this near to a law's own bound is a guard against underflow.
+least_wall_room <- 1e-6
+
 # A move that changes the log density by more is no test of the acceptance rule:
 # right code may round so small a chance to zero.
 steepest_move <- 100

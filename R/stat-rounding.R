@@ -55,9 +55,10 @@ rounded_like <- function(x, rounding, target) {
 }
 
 # Each value moved within its `cell`. Equal values move alike, which keeps
-# repeats and symmetric matrices.
-jittered <- function(x, cell, attempt = 1) {
-  x + cell * (fresh_uniforms(atan(x) %% 1, attempt) - 0.5)
+# repeats and symmetric matrices, unless their columns are to move `apart`.
+jittered <- function(x, cell, attempt = 1, apart = FALSE) {
+  key <- atan(x) + if (apart) sqrt(col(x)) else 0
+  x + cell * (fresh_uniforms(key %% 1, attempt) - 0.5)
 }
 
 # Points `x` that might have been rounded to the run's, their `density`, and the
@@ -90,11 +91,12 @@ with_support <- function(x, rounding, target) {
   }
   rows <- which(known_density(target, x) == -Inf)
   bounds <- column_bounds(space_of(target))
-  for (attempt in seq_len(32)) {
+  for (attempt in seq_len(64)) {
     if (length(rows) == 0) break
     saved <- x[rows, , drop = FALSE]
     cell <- cell_widths(saved, rounding)
-    moved <- jittered(saved, cell, attempt)
+    # Rounding may have tied two values that must be in order.
+    moved <- jittered(saved, cell, attempt, apart = attempt %% 2 == 0)
     moved <- t(pmin(pmax(t(moved), bounds[1, ]), bounds[2, ]))
     near <- rowSums(abs(moved - saved) > cell / 2) == 0
     moved <- with_exact_sums(moved, rounding, target)

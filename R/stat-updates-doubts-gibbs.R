@@ -166,6 +166,12 @@ doubt_rounding <- function(world, test, memo, measure) {
   }, 0)
   conditioning <- .Machine$double.eps * max(memo$condition, 1)^3 *
     max(memo$offset, 1) / rounding_margin
-  noise <- max(abs(abs(again) - test$error), conditioning, test$slack)
+  # The log of a product has few digits just before it underflows.
+  states <- unlist(lapply(test$tapes, `[`, c("state", "result")), FALSE)
+  levels <- Filter(may_underflow, lapply(states, log_target, world = world))
+  subnormal <- pmin(exp(-728 - as.double(levels)), 0.01)
+  noise <- max(
+    abs(abs(again) - test$error), conditioning, subnormal, test$slack
+  )
   if (!isTRUE(test$error > rounding_margin * noise)) give_up(reasons$rounding)
 }

@@ -36,11 +36,25 @@ probe <- function(world, base, step, how, cuts = NULL) {
     )
     sites <- setdiff(sites, steps)
   }
-  tape <- run(world, base, sites, how)
+  tape <- run_and_move(world, base, step, sites, how)
   rest <- setdiff(which(world$read), c(step$own, gathered(step$after, "own")))
   if (any(differs(tape$y[rest], base$y[rest]))) give_up(reasons$unstable)
   if (!all(is.finite(tape$y[own_rows(world, step)]))) give_up(reasons$underflow)
   settle(world, tape, step)
+}
+
+# A continuous draw that is discarded for the old value has no density there.
+# wall_fault() asks whether it was rightly discarded.
+run_and_move <- function(world, base, step, sites, how) {
+  smooth <- all(site_kinds(world, base, sites) == "continuous")
+  rows <- own_rows(world, step)[smooth]
+  for (i in seq_len(most_tries / 4)) {
+    tape <- run(world, base, sites, how)
+    if (all(differs(tape$y[rows], tape$x[rows], 0))) {
+      return(tape)
+    }
+  }
+  give_up(reasons$keeps)
 }
 
 ratio_test <- function(world, base, step, ...) {

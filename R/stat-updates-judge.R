@@ -124,7 +124,7 @@ is_worth_splitting <- function(found, step) {
     reasons$compiled, reasons$looping, reasons$rounding, reasons$time,
     reasons$effort, reasons$confined
   ) && (several || found$reason %in% c(
-    reasons$irreversible, reasons$thresholds
+    reasons$irreversible, reasons$thresholds, reasons$keeps
   ))
 }
 
@@ -199,6 +199,7 @@ conclude_draw <- function(world, tape, step, test) {
     if (is.null(test$support)) {
       return(finding(world, tape, step, "right", error = test$error))
     }
+    if (identical(test$support$wall, "unclear")) give_up(reasons$level)
     rule_out_doubts(world, step, test)
     test$error <- Inf
   } else {

@@ -20,6 +20,11 @@ reasons <- list(
   effort = "No identity settled it within the limit on replays.",
   stops = "The sweep stops when this draw is changed.",
   rough = "Its result is not a smooth function of what it draws.",
+  keeps = "It discards most of its draws, and keeps the old value.",
+  level = paste(
+    "Many of its draws give one result, or keep the old value, and no wall of",
+    "the target explains that."
+  ),
   folded = "Different draws can give the same result, so its law is not known.",
   surplus = paste(
     "It combines more draws than it has results, other than as linear normals",
@@ -103,5 +108,5 @@ reasons <- list(
 # These concern one proposal, and another may do better.
 passing_reasons <- unlist(reasons[c(
   "passing", "long_path", "way_back", "unsteerable", "rough", "underflow",
-  "rounding"
+  "rounding", "keeps"
 )])

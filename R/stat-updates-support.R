@@ -19,7 +19,7 @@ support_fault <- function(world, step, test) {
     list(bound_fault, bounded), list(category_fault, choices[unlikely]),
     list(sign_fault, if (length(smooth) == length(rows)) rows),
     list(range_fault, if (any(kinds != "continuous")) rows),
-    list(wall_fault, if (all(kinds == "continuous")) seq_len(3 * world$probes))
+    list(wall_fault, if (all(kinds == "continuous", !step$dead)) list(sites))
   )
   for (check in checks) {
     for (each in some_of(check[[2]], most)) {
@@ -102,39 +102,6 @@ ends_abruptly <- function(mass) {
   shares <- c(-1, -1e-5)
   for (i in 1:12) shares[1 + (mass(mean(shares)) == 0)] <- mean(shares)
   isTRUE(mass(shares[1]) > least_missed_mass)
-}
-
-# A wall of the target that the draw goes through, as when a truncation is left
-# out. It must be well short of the wide draw that finds it, since rounding onto
-# a bound builds a wall too, and the log density must itself say -Inf.
-wall_fault <- function(world, tape, step, try, test) {
-  sites <- block_sites(world, tape, step)
-  wide <- if (!any(step$dead)) run(world, tape, sites, "widely")
-  if (is.null(wide) || !is_refused(world, wide, step)) {
-    return(NULL)
-  }
-  w <- tape$w[sites]
-  at <- function(share) {
-    run_with(world, tape, sites, w + share * (wide$w[sites] - w))
-  }
-  ends <- c(0, 1)
-  for (i in 1:20) {
-    ends[1 + is_refused(world, at(mean(ends)), step)] <- mean(ends)
-  }
-  edge <- at(ends[1])
-  level <- log_extended(world, edge, step)
-  fall <- sum(site_log_p(world, tape, sites) - site_log_p(world, edge, sites))
-  likely <- isTRUE(fall < -log(least_wall_density))
-  if (all(likely, ends[2] < 0.9, level > -Inf, !may_underflow(level))) {
-    rows <- own_rows(world, step)
-    row <- rows[which.max(abs(edge$y - tape$y)[rows] / world$spread[rows])]
-    list(row = row, value = edge$y[row], missed = FALSE, wall = TRUE)
-  }
-}
-
-is_refused <- function(world, tape, step) {
-  state <- as_state(world, tape, values_after(tape, step))
-  is_ruled_out(world, state)
 }
 
 # A draw of one sign, where the target runs on through zero and then falls away.

@@ -201,12 +201,29 @@ with_dead <- function(world, witnesses, step) {
     fates <- lapply(near, function(i) dead_rows(world, witnesses, step, i))
     sizes <- lengths(lapply(step$after[near], own_rows, world = world))
     dead <- near[lengths(fates) == sizes]
-    step$half_dead <- c(step$half_dead, unlist(fates[lengths(fates) < sizes]))
+    half <- which(lengths(fates) > 0 & lengths(fates) < sizes)
+    step$half_dead <- c(step$half_dead, lapply(half, function(k) {
+      list(own = fates[[k]], other = step$after[[near[k]]]$other)
+    }))
     step$found <- c(step$found, dead)
     tied <- c(tied[-1], step$after[dead])
   }
+  step$half_dead <- Filter(function(part) {
+    length(c(step$auxiliary, step$parts)) > 0 ||
+      is_tied_to_block(world, tape, step, part)
+  }, step$half_dead)
   step$dead[step$found] <- TRUE
   step
+}
+
+# To integrate out a part of a later update changes nothing, unless it is tied to
+# the step or to the units that the step does integrate out.
+is_tied_to_block <- function(world, tape, step, part) {
+  dead <- step$after[step$found]
+  block <- list(own = c(step$own, gathered(dead, "own")), other = step$other)
+  any(vapply(c(list(block), dead), function(unit) {
+    is_tied(world, tape, step, unit, part)
+  }, NA))
 }
 
 is_tied <- function(world, tape, step, a, b) {

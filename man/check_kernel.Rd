@@ -114,7 +114,8 @@ moves, its \code{call}, its \code{verdict}, the \code{error} of its clearest sta
 \link{mcmclab_check}), and \code{advice}.
 An update that integrates out a later one's variables is not
 invariant alone, so an update is blamed only if it also fails together with
-those after it.
+those after it. One that reads a variable which an earlier one adds to the
+state is tested together with that.
 }
 
 \section{Parallel runs}{

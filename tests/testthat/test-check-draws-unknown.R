@@ -82,3 +82,19 @@ test_that("a reference's rounding is no error of the run's", {
   }
   expect_draws(shares(), target_reference(shares()), not_fail)
 })
+
+test_that("rounding may tie values that the density keeps in order", {
+  set.seed(30)
+  ordered <- target_custom(
+    function(x) if (x[1] < x[2]) -sum(x^2) / 2 else -Inf, c(a = -1, b = 1)
+  )
+  x <- t(replicate(2000, sort(rnorm(2))))
+  expect_false(check_draws(round(x, 2), ordered, 1e-6)$verdict == "fail")
+  x[1:3, ] <- rep(c(1, 0), each = 3)
+  expect_identical(check_draws(round(x, 2), ordered)$verdict, "fail")
+})
+
+test_that("labels under their own names are no long table", {
+  z <- cbind(`z[1]` = 1, `z[2]` = rep(c(1, 2, 2, 1), 100))
+  expect_equal(read_draws(z, space_of(target_reference(z)))$x, z)
+})

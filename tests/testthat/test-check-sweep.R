@@ -78,3 +78,19 @@ test_that("a collapsed draw may be grossly off until the later one is made", {
   expect_identical(verdicts(0.01, 0.013), c("inconclusive", "fail"))
   expect_identical(verdicts(0.8, 1), c("inconclusive", "fail"))
 })
+
+test_that("an update is not tested without a latent variable that it reads", {
+  set.seed(7)
+  sweep <- list(
+    z = function(theta, y) {
+      theta$z <- rnorm(1, (theta$b + y) / 2, sqrt(1 / 2))
+      theta
+    },
+    b = \(theta, y) replace(theta, "b", rnorm(1, sum(theta$z) / 2, sqrt(1 / 2)))
+  )
+  check <- check_joint(
+    \() list(b = rnorm(1)), \(theta) rnorm(1, theta$b, sqrt(2)), sweep,
+    budget = 5000
+  )
+  expect_false("fail" %in% c(check$verdict, check$updates$verdict))
+})

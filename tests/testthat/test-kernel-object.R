@@ -193,7 +193,8 @@ test_that("a variable whose length varies is followed", {
     }
   }
   simulate <- function(theta) rnorm(1)
-  expect_passes(check_joint(prior, simulate, jump(2), budget = 1e4))
+  check <- expect_passes(check_joint(prior, simulate, jump(2), budget = 1e4))
+  expect_match(toString(check$diagnosis), "not which value is where")
   check <- check_joint(prior, simulate, jump(3))
   expect_match(check$diagnosis[1], "length(mu)", fixed = TRUE)
 

@@ -87,6 +87,18 @@ test_that("a truncation that is left out shows, though few draws pass it", {
   expect_identical(check$verdict, "fail")
 })
 
+test_that("at a wall a draw may keep its old value, but not be clamped", {
+  set.seed(5)
+  level <- function(p) if (p > 0.5) -Inf else dbeta(p, 4, 6, log = TRUE)
+  verdict <- function(at_wall) {
+    sweep <- function(p) at_wall(rbeta(1, 4, 6), p)
+    check_updates(sweep, level, 0.3)$verdict
+  }
+  expect_identical(verdict(\(new, old) if (new <= 0.5) new else old), "pass")
+  expect_identical(verdict(\(new, old) min(new, 0.5)), "fail")
+  expect_false(verdict(\(new, old) if (new <= 0.4) new else old) == "pass")
+})
+
 test_that("a failure of the check's arithmetic is a reason, and no error", {
   expect_match(value_or_reason(chol(-1))$message, "own arithmetic")
 })
