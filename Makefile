@@ -34,7 +34,8 @@ demo: build/native/installed ## Judge a right and a wrong sampler, with a pictur
 	@$(call with,native) Rscript scripts/demo.R build/demo.png
 
 test: build/native/installed test-packages ## Run the tests (FILTER=regex for some files, SEED=k for other seeds)
-	@MCMCLAB_TEST_SEED=$(or $(SEED),0) $(call with,native) Rscript scripts/test.R native '$(FILTER)'
+	@MCMCLAB_TEST_SEED=$(or $(SEED),0) TESTTHAT_PARALLEL=true OMP_WAIT_POLICY=passive \
+	  $(call with,native) Rscript scripts/test.R native '$(FILTER)'
 
 test-portable: build/portable/installed test-packages ## Test the build without SIMD or threads
 	$(call with,portable) Rscript scripts/test.R portable '$(FILTER)'

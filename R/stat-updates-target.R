@@ -216,8 +216,8 @@ with_dead <- function(world, witnesses, step) {
   step
 }
 
-# To integrate out a part of a later update changes nothing, unless it is tied to
-# the step or to the units that the step does integrate out.
+# To integrate out a part of a later update changes nothing, unless it is tied
+# to the step or to the units that the step does integrate out.
 is_tied_to_block <- function(world, tape, step, part) {
   dead <- step$after[step$found]
   block <- list(own = c(step$own, gathered(dead, "own")), other = step$other)

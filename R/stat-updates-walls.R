@@ -2,10 +2,12 @@
 # get there, or keeps its old value beyond. It is wrong if it goes through, as
 # when a truncation is left out, or is clamped onto the wall.
 
-# NULL, or a fault as in support_fault(), with a `wall` of "passed", "clamped" or
-# "unclear".
+# NULL, or a fault as in support_fault(), with a `wall` of "passed", "clamped"
+# or "unclear".
 wall_fault <- function(world, tape, step, sites, test) {
-  wide <- lapply(seq_len(4 * world$probes), function(i) {
+  # The turns of a loop share the search.
+  turns <- sum(tape$line %in% tape$line[step$calls]) / length(step$calls)
+  wide <- lapply(seq_len(if (turns > 4) 2 else 4 * world$probes), function(i) {
     attempt(run(world, tape, sites, "widely"))
   })
   wide <- Filter(Negate(is.null), wide)
@@ -61,9 +63,9 @@ flat_fault <- function(world, tape, step, far, row) {
   if (!is.null(wall)) list(row = row, value = value, wall = wall)
 }
 
-# The last run on the line from `tape` to `far` that is not `beyond`, if the draw
-# gets there often enough. Rounding builds walls too, but only hard by a leaf's
-# own bound, or where the target underflows.
+# The last run on the line from `tape` to `far` that is not `beyond`, if the
+# draw gets there often enough. Rounding builds walls too, but only hard by a
+# leaf's own bound, or where the target underflows.
 likely_edge <- function(world, tape, far, step, beyond) {
   sites <- block_sites(world, tape, step)
   w <- tape$w[sites]

@@ -45,22 +45,15 @@ test_that("labels may be indicators, and a random order may come first", {
 
 test_that("every line of a loop is judged, and after unlikely labels too", {
   set.seed(3)
-  level <- function(s) -sum(s$x^2, diff(s$x)^2) / 2
-  loop <- function(bug) {
-    function(s) {
-      for (i in 1:150) {
-        if (i == 77) {
-          s$x[i] <- rnorm(1, sum(s$x[i + c(-1, 1)]) / 3, sqrt(1 / 3) + bug)
-        } else {
-          near <- intersect(i + c(-1, 1), 1:150)
-          v <- 1 / (1 + length(near))
-          s$x[i] <- drop(rnorm(1, v * sum(s$x[near]), sqrt(v)))
-        }
-      }
-      s
+  level <- function(x) -sum(x^2, sum(x)^2) / 2
+  loop <- function(x) {
+    for (i in 1:400) {
+      centre <- (x[i] - sum(x)) / 2
+      x[i] <- if (i == 77) rnorm(1, centre) else rnorm(1, centre, sqrt(1 / 2))
     }
+    x
   }
-  check <- check_updates(loop(TRUE), level, list(x = numeric(150)))
+  check <- check_updates(loop, level, numeric(400))
   expect_identical(check$verdict, "fail")
 
   level <- function(s) sum(log(c(1, 1e-5)[s$z]), -(s$m - sum(s$z))^2 / 2)
