@@ -293,6 +293,10 @@ least_wall_room <- 1e-6
 # right code may round so small a chance to zero.
 steepest_move <- 100
 
+# Beyond this change a log density such as log(1 - p) may have hardly a digit,
+# and a small error in so rare a move changes no result.
+coarse_move <- 25
+
 # Proposals walked both ways to the edge, for each Metropolis step and state.
 edge_walks <- 2
 

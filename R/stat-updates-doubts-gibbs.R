@@ -17,7 +17,7 @@ rule_out_gibbs_doubts <- function(world, step, test) {
   doubt_map(world, step, test, memo)
   doubt_choices(world, step, tape)
   doubt_chosen_atoms(world, step, test)
-  doubt_rounding(world, test, memo, function(jitter) {
+  doubt_rounding(world, step, test, memo, function(jitter) {
     residual <- residual_fn(
       world, step,
       h = difference_step * stats::runif(1, 0.3, 3),
@@ -143,35 +143,4 @@ doubt_choices <- function(world, step, tape) {
     )
     if (anyDuplicated(results)) give_up(reasons$folded)
   }
-}
-
-# The error must dwarf what rounding does to it. `measure(jitter)` computes it
-# again from runs whose state and draws are disturbed in their last digits.
-# Constants that were rounded once do not show so, and are bounded by the
-# condition of the draw's Jacobian.
-doubt_rounding <- function(world, test, memo, measure) {
-  again <- vapply(1:4, function(i) {
-    entry <- world$layout$entry
-    factors <- 1 + stats::rnorm(max(entry), sd = 1e-14)[entry] * !world$discrete
-    measure(function(tape) {
-      sites <- call_sites(tape, which(is_drawing(world, tape)))
-      sites <- sites[site_kinds(world, tape, sites) == "continuous"]
-      tape$w[sites] <- tape$w[sites] * (1 + 3e-15 * 4^i)
-      state <- with_values(world$layout, tape$state, tape$x * factors)
-      other <- run(world, from_state(world, tape, state))
-      # An eigenvector may change its sign, which is no rounding error.
-      leap <- max(abs(other$y - tape$y)[world$read] / world$spread[world$read])
-      if (isTRUE(leap > 0.01)) tape else other
-    })
-  }, 0)
-  conditioning <- .Machine$double.eps * max(memo$condition, 1)^3 *
-    max(memo$offset, 1) / rounding_margin
-  # The log of a product has few digits just before it underflows.
-  states <- unlist(lapply(test$tapes, `[`, c("state", "result")), FALSE)
-  levels <- Filter(may_underflow, lapply(states, log_target, world = world))
-  subnormal <- pmin(exp(-728 - as.double(levels)), 0.01)
-  noise <- max(
-    abs(abs(again) - test$error), conditioning, subnormal, test$slack
-  )
-  if (!isTRUE(test$error > rounding_margin * noise)) give_up(reasons$rounding)
 }

@@ -5,6 +5,20 @@ expect_not_accused <- function(...) {
   testthat::expect_false(check_updates(..., seconds = 20)$verdict == "fail")
 }
 
+test_that("a log density with few digits in its tails accuses nobody", {
+  set.seed(30)
+  naive <- function(s) log(1 - plogis(s$x)) + dcauchy(s$x, log = TRUE)
+  exact <- function(x) plogis(-x, log.p = TRUE) + dcauchy(x, log = TRUE)
+  for (i in 1:3) {
+    expect_not_accused(function(s) {
+      y <- s$x + rnorm(1, 0, 20)
+      if (log(runif(1)) < exact(y) - exact(s$x)) list(x = y) else s
+    }, naive, list(x = 0))
+  }
+  coarse <- function(s) log(1 - (1 - 1e-11 * bell(s$x)))
+  expect_not_accused(function(s) list(x = rnorm(1)), coarse, list(x = 0))
+})
+
 test_that("a step that another uniform also decides is not accused", {
   set.seed(1)
   delayed_rejection <- function(s) {
