@@ -23,7 +23,6 @@ rule_out_balance_doubts <- function(world, step, test) {
   if (is.null(test$carried) && differs(sum(x[[1]]), sum(x[[2]]), 1e-9)) {
     give_up(reasons$tied)
   }
-  if (abs(test$gain) > coarse_move && test$error < 1) give_up(reasons$rounding)
   doubt_rounding(world, step, test, route$memo, function(jitter) {
     again <- balance_test(world, lapply(test$tapes, jitter), step)
     if (again$holds) 0 else again$error

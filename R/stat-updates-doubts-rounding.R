@@ -5,6 +5,9 @@
 # Constants that were rounded once do not show so, and are bounded by the
 # condition of the draw's Jacobian.
 doubt_rounding <- function(world, step, test, memo, measure) {
+  if (isTRUE(abs(sum(test$gain)) > coarse_move & test$error < 1)) {
+    give_up(reasons$rounding)
+  }
   again <- vapply(1:4, function(i) {
     entry <- world$layout$entry
     factors <- 1 + stats::rnorm(max(entry), sd = 1e-14)[entry] * !world$discrete
@@ -41,12 +44,13 @@ target_noise <- function(world, step, tapes) {
     }
     steps <- vapply(10^-(3:5), function(h) {
       fourth <- diff(vapply(0:8 * h, level, 0), differences = 4)
-      noisy <- all(is.finite(fourth)) && min(fourth) * max(fourth) < 0
-      if (noisy) max(abs(fourth)) / 8 else 0
+      if (all(is.finite(fourth))) min(max(fourth), -min(fourth)) / 8 else 0
     }, 0)
-    # One step may be wider than all of those.
-    flat <- !any(differs(from, to)[world$discrete]) &&
-      level(0) == level(1e-4) && level(0) != level(1)
+    # Far enough out, one step is wider than all of those.
+    flat <- all(
+      !differs(from, to)[world$discrete], level(0) < -coarse_move,
+      level(0) == level(1e-4), level(0) != level(1)
+    )
     subnormal <- may_underflow(level(0)) * min(exp(-728 - level(0)), 0.01)
     c(steps, flat * 0.1, subnormal)
   }, tapes, ends, rev(ends)))
