@@ -115,7 +115,10 @@ is_confirmed <- function(world, group) {
     rows <- gathered(findings, "rows")
     if (group[[1]]$metropolis) world$variable[rows] else rows
   }
-  mean(right) >= 1 / 2 && all(drawn(group) %in% drawn(group[right]))
+  # A state from which a step cannot move says nothing against it.
+  stuck <- sum(gathered(group, "reason") == reasons$stuck) * (sum(right) > 2)
+  2 * sum(right) >= length(right) - stuck &&
+    all(drawn(group) %in% drawn(group[right]))
 }
 
 coverage <- function(world, lines) {

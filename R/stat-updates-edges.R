@@ -11,7 +11,8 @@ judge_edges <- function(world, base, plan, gate, found) {
   branches <- attempt(branch_runs(world, base, gate))
   edges <- if (world$calls < few_calls) {
     c(
-      attempt(window_runs(world, base)), edge_runs(world, base, gate, discrete),
+      attempt(window_runs(world, base, gate)),
+      edge_runs(world, base, gate, discrete),
       attempt(end_runs(world, base, found$rows))
     )
   }
@@ -54,14 +55,24 @@ branch_runs <- function(world, base, gate) {
 }
 
 # Proposals from each end of a uniform window, whose way back may be out of
-# reach.
-window_runs <- function(world, base) {
+# reach. Near a reflecting bound it is not, so each is also made after two steps
+# the other way.
+window_runs <- function(world, base, gate) {
   lines <- setdiff(which(world$role == "silent"), world$steps)
   lines <- Filter(\(line) line_law(world, line)$name == "uniform", lines)
   sites <- line_sites(base, lines)
-  lapply(if (length(sites) > 0) c(0.005, 0.995), function(p) {
-    run_with(world, base, sites, site_quantiles(world, base, sites, p))
+  at <- function(tape, p) {
+    run_with(world, tape, sites, site_quantiles(world, tape, sites, p))
+  }
+  step <- function(tape, p) {
+    moved <- with_gate(world, at(tape, p), gate, "open")$result
+    if (log_target(world, moved) == -Inf) give_up(reasons$outside)
+    run(world, from_state(world, tape, moved))
+  }
+  runs <- lapply(if (length(sites) > 0) c(0.005, 0.995), function(p) {
+    list(at(base, p), attempt(at(step(step(base, 1 - p), 1 - p), p)))
   })
+  Filter(Negate(is.null), unlist(runs, recursive = FALSE))
 }
 
 # Runs from each end of a whole number's range. A proposal that is no walk, such

@@ -156,7 +156,8 @@ carried_numbers <- function(world, tape) {
 }
 
 # The findings at several states, the last of `states` first. More are tried
-# while some line has not been met, as in a random scan.
+# while some line has not been met, as in a random scan, and in place of those
+# from which a step could not move.
 judge_states <- function(world, states) {
   at <- unique(round(seq(length(states), 1, length.out = world$states)))
   findings <- list()
@@ -165,7 +166,8 @@ judge_states <- function(world, states) {
   for (i in seq_len(most_states)) {
     unmet <- !all(which(scans | world$role != "silent") %in% met) ||
       scans && !all(world$drawn[world$read & world$varying])
-    if (i > world$states && !unmet) break
+    stuck <- sum(gathered(findings, "reason") == reasons$stuck)
+    if (i > world$states + min(2 * stuck, 8) && !unmet) break
     state <- states[[at[(i - 1) %% length(at) + 1]]]
     found <- value_or_reason({
       base <- persist(3, function() quiet_base(world, state))
