@@ -96,9 +96,9 @@ acts_otherwise <- function(world, a, b, step, onward = FALSE) {
   }
   calls <- setdiff(calls, which(a$line %in% world$proposer))
   if (!is.null(step$sites) && is.null(step$gate) && !onward) {
-    return(any(differs(a$y[rows], b$y[rows], 1e-7)) || differs(
+    return(any(differs(a$y[rows], b$y[rows], 1e-7)) || any(differs(
       site_log_p(world, a, step$sites), site_log_p(world, b, step$sites), 1e-7
-    ))
+    )))
   }
   any(differs(a$y[rows], b$y[rows], 1e-7)) ||
     !same_parameters(a, b, calls, 1e-7)
