@@ -19,10 +19,12 @@ advise <- function(world, found) {
   auxiliary <- gathered(choose_places(world, found$auxiliary), "call")
   advice$text <- paste(collapse = " ", c(
     advice$text %||% "It does not draw from the full conditional.",
-    if (is.null(step$gate) && test$error < Inf) unread_advice(world, step),
     if (is.null(step$gate) && test$error < Inf) {
-      attempt(cache_advice(world, step, test$tapes[[1]])) %||%
-        if (is.null(test$move)) attempt(order_advice(world, step, test))
+      c(
+        unread_advice(world, step),
+        attempt(cache_advice(world, step, test$tapes[[1]])) %||%
+          if (is.null(test$move)) attempt(order_advice(world, step, test))
+      )
     },
     if (length(auxiliary) > 0) {
       sprintf(

@@ -167,6 +167,13 @@ static bool is_wholly_named(SEXP x) {
   return names != R_NilValue;
 }
 
+static bool has_index(SEXP names) {
+  for (R_xlen_t i = 0; i < XLENGTH(names); i++)
+    if (strchr(CHAR(STRING_ELT(names, i)), '['))
+      return true;
+  return false;
+}
+
 SEXP with_names_of(SEXP point, SEXP before) {
   SEXP names = holds_numbers(before) ? names_of(before) : R_NilValue;
   if (names != R_NilValue && TYPEOF(point) == VECSXP)
@@ -175,7 +182,8 @@ SEXP with_names_of(SEXP point, SEXP before) {
       XLENGTH(point) != XLENGTH(names) || same_names(names_of(point), names) ||
       reordering(point, before) != R_NilValue)
     return point;
-  if (is_wholly_named(point))
+  /* Only indexed names have another spelling, for which R is worth asking. */
+  if (has_index(names) && is_wholly_named(point))
     return call_package_function("renamed_for_c", Rf_list2(point, names));
   point = PROTECT(Rf_shallow_duplicate(point));
   Rf_setAttrib(point, R_DimSymbol, R_NilValue);
